@@ -1,0 +1,85 @@
+"""Reading, hashing and all-or-nothing writing of files and folders."""
+
+import hashlib
+import json
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from spanmill.errors import SpanmillError
+
+
+def read_text(path: Path) -> str:
+    """Decode a user's file: by its byte-order mark, else as UTF-8, else as Windows-1252."""
+    from bs4 import UnicodeDammit
+
+    text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    if text is None or "\0" in text:
+        raise SpanmillError(f"{path}: this is not a text file. Unpack it, or save it as UTF-8.")
+    return text
+
+
+def read_json(path: Path) -> Any:
+    try:
+        return json.loads(path.read_bytes())
+    except ValueError as error:
+        raise SpanmillError(f"{path}: not valid JSON ({error}).") from None
+
+
+def write_json(path: Path, value: Any) -> None:
+    with atomic(path) as scratch:
+        scratch.write_text(json.dumps(value, ensure_ascii=False) + "\n", encoding="utf-8")
+
+
+def files_under(folder: Path) -> list[Path]:
+    """Every file below `folder` that is not hidden, in an order that is the same on every system."""
+    found = {path.relative_to(folder).parts: path for path in folder.rglob("*") if path.is_file()}
+    return [found[parts] for parts in sorted(found) if not any(part.startswith(".") for part in parts)]
+
+
+def digest(path: Path) -> str:
+    """The SHA-256 of a file, or of a folder's `sha256sum` listing."""
+    if path.is_dir():
+        listing = "".join(f"{digest(f)}  {f.relative_to(path).as_posix()}\n" for f in files_under(path))
+        return hashlib.sha256(listing.encode()).hexdigest()
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def digest_json(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+
+
+def copy(source: Path, target: Path) -> None:
+    """Copy a file or a folder, without its permissions: sources are often read-only."""
+    for file in files_under(source) if source.is_dir() else [source]:
+        destination = target / file.relative_to(source)
+        destination.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(file, destination)
+
+
+def remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
+
+
+@contextmanager
+def atomic(target: Path) -> Iterator[Path]:
+    """Yield a path to write a file or folder at. It replaces `target` only if the block succeeds."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    scratch = target.with_name(f".{target.name}.{os.getpid()}.partial")
+    displaced = scratch.with_suffix(".old.partial")
+    remove(scratch)
+    try:
+        yield scratch
+        if scratch.is_dir() and target.is_dir():
+            target.rename(displaced)
+        scratch.replace(target)
+        remove(displaced)
+    finally:
+        remove(scratch)

@@ -1,0 +1,191 @@
+"""Tag schemes: from one tag a token to spans, and back. Spans are the truth; tags are derived."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, Self
+
+import numpy as np
+
+from spanmill.errors import SpanmillError, unknown_name
+from spanmill.spans import Ints, Mask, SpanArray, bounds_of, concatenated_ranges
+
+Repair = Literal["conlleval", "discard"]
+OUTSIDE = "O"
+UNTYPED = "ENTITY"  # the type of the bare tags B and I
+PREFIXES = "BIMELSUW"
+OPENS, CLOSES = "BSUW", "ELSUW"
+
+
+@dataclass(frozen=True)
+class Scheme:
+    """The prefix that each position in a span gets."""
+
+    single: str
+    first: str
+    middle: str
+    last: str
+    marks_only_touching: bool = False  # IOB1 writes B only right after a span of the same type
+    marks_outside: bool = False  # runs of outside tokens are tagged as spans of the type O
+
+    @property
+    def prefixes(self) -> str:
+        return self.single + self.first + self.middle + self.last
+
+
+# Where two schemes fit some tags equally well, the earlier is taken.
+SCHEMES = {
+    "IO": Scheme(*"IIII"),
+    "BIO": Scheme(*"BBII"),
+    "IOB1": Scheme(*"BBII", marks_only_touching=True),
+    "IOE": Scheme(*"EIIE"),
+    "IOBES": Scheme(*"SBIE"),
+    "BILOU": Scheme(*"UBIL"),
+    "BMEWO": Scheme(*"WBME"),
+    "IE": Scheme(*"EIIE", marks_outside=True),
+    "BIES": Scheme(*"SBIE", marks_outside=True),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Tags:
+    """One tag a token for many sentences, as `codes` into `names`. `bounds` is as in `SpanArray`."""
+
+    codes: Ints
+    names: tuple[str, ...]
+    bounds: Ints
+
+    @classmethod
+    def from_lists(cls, tags: Sequence[Sequence[str]]) -> Self:
+        import pyarrow as pa
+
+        coded = pa.array(tags, pa.list_(pa.string())).flatten().dictionary_encode()
+        return cls(coded.indices.to_numpy(), tuple(coded.dictionary.to_pylist()), bounds_of(map(len, tags)))
+
+    def to_lists(self) -> list[list[str]]:
+        flat = np.array(self.names, object)[self.codes].tolist()
+        return [flat[start:end] for start, end in zip(self.bounds.tolist(), self.bounds[1:].tolist())]
+
+
+@dataclass(frozen=True)
+class Decoded:
+    spans: SpanArray
+    scheme: str
+    repairs: int  # spans whose tags were not legal in `scheme`
+
+
+def split_tag(tag: str) -> tuple[str, str]:
+    """A tag's prefix and type. The prefix is empty for `O` and for a bare type such as `person-other`."""
+    if tag in ("B", "I"):
+        return tag, UNTYPED
+    if len(tag) > 2 and tag[1] in "-_" and tag[0] in PREFIXES + "bi":
+        return tag[0].upper(), tag[2:]
+    return "", OUTSIDE if tag == "o" else tag
+
+
+def get_scheme(name: str) -> Scheme:
+    if name not in SCHEMES:
+        raise SpanmillError(unknown_name("tag scheme", name, SCHEMES))
+    return SCHEMES[name]
+
+
+def tag_names(labels: Sequence[str], scheme: str) -> tuple[str, ...]:
+    """Every tag that `encode` can give: `O`, then each label under each prefix."""
+    form = get_scheme(scheme)
+    types = [*labels, OUTSIDE] if form.marks_outside else labels
+    return (OUTSIDE, *(f"{prefix}-{label}" for label in types for prefix in dict.fromkeys(form.prefixes)))
+
+
+def encode(spans: SpanArray, scheme: str) -> Tags:
+    """Write spans as tags. They must not overlap: see `SpanArray.outermost`."""
+    form = get_scheme(scheme)
+    spans = _with_outside_runs(spans) if form.marks_outside else spans
+    distinct = list(dict.fromkeys(form.prefixes))
+    single, first, middle, last = map(distinct.index, form.prefixes)
+    lengths = spans.ends - spans.starts
+    base = 1 + spans.codes * len(distinct)
+    opening = np.where(lengths == 1, single, first)
+    if form.marks_only_touching:
+        opening[~_touches_same_type(spans)] = middle
+    codes = np.zeros(spans.bounds[-1], np.int32)
+    codes[concatenated_ranges(spans.starts, spans.ends)] = np.repeat(base + middle, lengths)
+    codes[spans.ends - 1] = base + last
+    codes[spans.starts] = base + opening
+    labels = spans.labels[:-1] if form.marks_outside else spans.labels
+    return Tags(codes, tag_names(labels, scheme), spans.bounds)
+
+
+def chunk(tags: Tags) -> SpanArray:
+    """Read tags of any scheme as conlleval does: a tag that continues nothing opens a span."""
+    parts = [split_tag(name) for name in tags.names]
+    labels = tuple(sorted({label for _, label in parts} - {OUTSIDE}))
+    code_of = {label: code for code, label in enumerate(labels)}
+    type_of = np.array([code_of.get(label, -1) for _, label in parts], np.int64)
+    opens, closes = (np.array([(p or "I") in kind for p, _ in parts], bool) for kind in (OPENS, CLOSES))
+
+    inside = np.flatnonzero((type_of >= 0)[tags.codes])
+    codes = tags.codes[inside]
+    types = type_of[codes]
+    first = opens[codes] | _starts_sentence(tags.bounds)[inside]
+    first[:1] = True
+    first[1:] |= (np.diff(inside) > 1) | (np.diff(types) != 0) | closes[codes[:-1]]
+    return SpanArray(tags.bounds, inside[first], inside[np.roll(first, -1)] + 1, types[first], labels)
+
+
+def decode(tags: Tags, *, repair: Repair, scheme: str | None = None) -> Decoded:
+    """Turn tags into spans, and count the spans whose tags are illegal in `scheme`.
+
+    `repair` says whether those are kept or discarded. Without `scheme`, the best-fitting one is taken.
+    """
+    spans = chunk(tags)
+    illegal = {name: _illegal(spans, tags, name) for name in ([scheme] if scheme else _candidates(tags))}
+    best = min(illegal, key=lambda name: int(illegal[name].sum()))
+    return Decoded(spans[~illegal[best]] if repair == "discard" else spans, best, int(illegal[best].sum()))
+
+
+def legal_moves(names: Sequence[str]) -> Mask:
+    """Which BIO or IOBES tag may follow which, as (from, to). A last row and column are the sentence's edge."""
+    parts = [split_tag(name) for name in (*names, OUTSIDE)]
+    prefixes, labels = (np.array(column) for column in zip(*parts))
+    unfinished, continues = np.isin(prefixes, ["B", "I"]), np.isin(prefixes, ["I", "E"])
+    must_continue = unfinished & ("E" in prefixes)
+    return np.where(continues, unfinished[:, None] & (labels[:, None] == labels), ~must_continue[:, None])
+
+
+def _candidates(tags: Tags) -> list[str]:
+    used = [split_tag(tags.names[code]) for code in np.flatnonzero(np.bincount(tags.codes))]
+    prefixes = {prefix for prefix, _ in used if prefix}
+    marks_outside = any(prefix and label == OUTSIDE for prefix, label in used)
+    forms = {name: form for name, form in SCHEMES.items() if form.marks_outside == marks_outside}
+    unexplained = {name: len(prefixes - set(form.prefixes)) for name, form in forms.items()}
+    return [name for name in forms if unexplained[name] == min(unexplained.values())]
+
+
+def _illegal(spans: SpanArray, tags: Tags, scheme: str) -> Mask:
+    """A span is legal when writing it out again gives the prefixes that it was read from."""
+    positions = concatenated_ranges(spans.starts, spans.ends)
+    differs = _prefixes(tags, positions) != _prefixes(encode(spans, scheme), positions)
+    return np.diff(bounds_of(differs)[bounds_of(spans.ends - spans.starts)]) > 0
+
+
+def _prefixes(tags: Tags, positions: Ints) -> Ints:
+    codes = [PREFIXES.index(split_tag(name)[0] or "I") for name in tags.names]
+    return np.array(codes, np.int8)[tags.codes[positions]]
+
+
+def _starts_sentence(bounds: Ints) -> Mask:
+    mask = np.zeros(bounds[-1] + 1, bool)
+    mask[bounds] = True
+    return mask
+
+
+def _touches_same_type(spans: SpanArray) -> Mask:
+    touches = np.zeros(len(spans), bool)
+    touches[1:] = (spans.starts[1:] == spans.ends[:-1]) & (spans.codes[1:] == spans.codes[:-1])
+    return touches & ~_starts_sentence(spans.bounds)[spans.starts]
+
+
+def _with_outside_runs(spans: SpanArray) -> SpanArray:
+    edges = np.unique(np.concatenate([spans.bounds, spans.starts, spans.ends]))
+    codes = np.full(len(edges) - 1, len(spans.labels))
+    codes[np.searchsorted(edges, spans.starts)] = spans.codes
+    return SpanArray(spans.bounds, edges[:-1], edges[1:], codes, (*spans.labels, OUTSIDE))

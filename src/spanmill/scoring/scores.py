@@ -1,0 +1,124 @@
+"""Every metric for one set of predictions, from one pass of matching."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import astuple
+from functools import partial
+
+import numpy as np
+import pyarrow as pa
+
+from spanmill.scoring import breakdowns
+from spanmill.scoring.breakdowns import Buckets
+from spanmill.scoring.matching import marked, match_one_to_one, overlaps
+from spanmill.scoring.records import Errors, Rates, Relaxed, Scores, Tally
+from spanmill.spans import Ints, Mask, SpanArray
+
+
+class Matching:
+    """Gold and predicted spans of the same sentences, and how the pairs (g, p) that overlap agree."""
+
+    def __init__(self, gold: SpanArray, predicted: SpanArray) -> None:
+        self.labels = tuple(sorted(gold.counts() | predicted.counts()))
+        self.gold = gold = gold.with_labels(self.labels)
+        self.predicted = predicted = predicted.with_labels(self.labels)
+        self.g, self.p = g, p = overlaps(gold, predicted)
+        self.same_type = gold.codes[g] == predicted.codes[p]
+        self.same_tokens = (gold.starts[g] == predicted.starts[p]) & (gold.ends[g] == predicted.ends[p])
+        self.exact_g, self.exact_p = self.pairs(self.same_type & self.same_tokens)
+
+    def pairs(self, agree: Mask) -> tuple[Ints, Ints]:
+        return match_one_to_one(self.g[agree], self.p[agree])
+
+    def count(self, gold_buckets: Ints, predicted_buckets: Ints, size: int) -> list[list[int]]:
+        """The numbers of gold, predicted and correct mentions in each bucket."""
+        members = gold_buckets, predicted_buckets, gold_buckets[self.exact_g]
+        return [np.bincount(buckets, minlength=size).tolist() for buckets in members]
+
+
+def score_spans(
+    gold: SpanArray,
+    predicted: SpanArray,
+    *,
+    beta: float = 1.0,
+    mode: str = "conlleval",
+    words: pa.Array | None = None,
+    known_mentions: pa.Array | None = None,
+) -> Scores:
+    """Score predictions. `mode` names how tags became spans; the seen breakdown needs the last two."""
+    matching = Matching(gold, predicted)
+    attributes: dict[str, Callable[[SpanArray], Buckets]] = {
+        "length": breakdowns.by_length,
+        "density": partial(breakdowns.by_density, sentence_buckets=breakdowns.densities(gold)),
+    }
+    if words is not None and known_mentions is not None:
+        attributes["seen"] = partial(breakdowns.by_novelty, words=words, known=known_mentions)
+    types = _tally_by(matching, lambda spans: (spans.labels, spans.codes), beta)
+    means = np.mean([astuple(t)[:4] for t in types.values()] or [(0.0,) * 4], axis=0)
+    return Scores(
+        mode=mode,
+        beta=beta,
+        micro=tally(len(gold), len(predicted), len(matching.exact_g), beta),
+        macro=Rates(*means.tolist()),
+        types=types,
+        relaxed=_relaxed(matching, beta),
+        errors=_errors(matching),
+        breakdowns={name: _tally_by(matching, attribute, beta) for name, attribute in attributes.items()},
+    )
+
+
+def micro_f1(gold: SpanArray, predicted: SpanArray) -> float:
+    return tally(len(gold), len(predicted), len(Matching(gold, predicted).exact_g), 1.0).f1
+
+
+def tally(gold: int, predicted: int, correct: int, beta: float) -> Tally:
+    def percent(part: float, whole: float) -> float:
+        return 100 * part / whole if whole else 0.0
+
+    return Tally(
+        precision=percent(correct, predicted),
+        recall=percent(correct, gold),
+        f1=percent(2 * correct, gold + predicted),
+        f_beta=percent((1 + beta**2) * correct, beta**2 * gold + predicted),
+        gold=gold,
+        predicted=predicted,
+        correct=correct,
+    )
+
+
+def _tally_by(matching: Matching, attribute: Callable[[SpanArray], Buckets], beta: float) -> dict[str, Tally]:
+    (names, gold), (_, predicted) = attribute(matching.gold), attribute(matching.predicted)
+    counts = zip(names, *matching.count(gold, predicted, len(names)))
+    return {name: tally(n_gold, n_predicted, correct, beta) for name, n_gold, n_predicted, correct in counts}
+
+
+def _relaxed(matching: Matching, beta: float) -> Relaxed:
+    gold, predicted = len(matching.gold), len(matching.predicted)
+    boundaries, types = (len(matching.pairs(same)[0]) for same in (matching.same_tokens, matching.same_type))
+    return Relaxed(
+        muc=tally(2 * gold, 2 * predicted, boundaries + types, beta),
+        boundaries=tally(gold, predicted, boundaries, beta),
+        type=tally(gold, predicted, types, beta),
+    )
+
+
+def _errors(matching: Matching) -> Errors:
+    gold, predicted, g, p = matching.gold, matching.predicted, matching.g, matching.p
+    lost = ~marked(len(gold), matching.exact_g)
+    wrong = ~marked(len(predicted), matching.exact_p)
+    unexplained = lost[g] & wrong[p]
+    retyped_g, retyped_p = matching.pairs(unexplained & matching.same_tokens)
+
+    # Each lost mention takes the first of these that applies to it.
+    counts = []
+    for candidates in (retyped_g, g[unexplained & matching.same_type], g[unexplained]):
+        applies = lost & marked(len(gold), candidates)
+        counts.append(int(applies.sum()))
+        lost &= ~applies
+
+    confusions: dict[str, dict[str, int]] = {}
+    swaps = Counter(zip(gold.codes[retyped_g].tolist(), predicted.codes[retyped_p].tolist()))
+    for (true, guessed), count in sorted(swaps.items()):
+        confusions.setdefault(matching.labels[true], {})[matching.labels[guessed]] = count
+    spurious = wrong & ~marked(len(predicted), p[unexplained])
+    return Errors(counts[0], counts[1], counts[2], int(lost.sum()), int(spurious.sum()), confusions)

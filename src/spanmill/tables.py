@@ -1,0 +1,159 @@
+"""Labelled sentences as an Arrow table, and the Parquet files that store them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from spanmill.errors import SpanmillError
+from spanmill.files import atomic
+from spanmill.schemes import encode
+from spanmill.spans import Ints, Sentence, Span, SpanArray, bounds_of
+
+if TYPE_CHECKING:
+    import datasets
+    import polars
+
+FORMAT_VERSION = 1
+VERSION_KEY = b"spanmill.format_version"
+SPLITS = ("train", "validation", "test")
+
+SPAN = pa.struct([("start", pa.int32()), ("end", pa.int32()), ("label", pa.string())])
+OFFSET = pa.struct([("start", pa.int32()), ("end", pa.int32())])
+SCHEMA = pa.schema(
+    [
+        ("doc_id", pa.string()),  # null where the format has no documents
+        ("tokens", pa.list_(pa.string())),
+        ("tags", pa.list_(pa.string())),  # BIO, of the outermost spans
+        ("spans", pa.list_(SPAN)),  # in tokens; they may nest
+        ("text", pa.string()),  # null where the format has only tokens
+        ("offsets", pa.list_(OFFSET)),  # of each token in `text`
+        ("source", pa.string()),  # the raw file
+        ("line", pa.int32()),  # or record, counted from 1
+    ]
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    """Labelled sentences, one a row. `repairs` counts what the reader had to mend, by kind."""
+
+    table: pa.Table
+    repairs: dict[str, int] = field(default_factory=dict)
+
+    @classmethod
+    def build(cls, words: pa.Array, spans: SpanArray, repairs: dict[str, int], **columns: Any) -> Self:
+        """Make the table from all tokens end to end, their spans, and any other columns of `SCHEMA`."""
+        bounds = pa.array(spans.bounds, pa.int32())
+        tags = encode(spans.outermost(), "BIO")
+        columns["tokens"] = pa.ListArray.from_arrays(bounds, words.cast(pa.string()))
+        columns["tags"] = pa.ListArray.from_arrays(bounds, pa.array(tags.names).take(tags.codes))
+        columns["spans"] = spans_to_arrow(spans)
+        absent = {f.name: pa.nulls(len(bounds) - 1, f.type) for f in SCHEMA if f.name not in columns}
+        return cls(pa.table(columns | absent, schema=SCHEMA), {k: n for k, n in repairs.items() if n})
+
+    @classmethod
+    def concatenate(cls, parts: Sequence[Self]) -> Self:
+        kinds = dict.fromkeys(kind for part in parts for kind in part.repairs)
+        repairs = {kind: sum(part.repairs.get(kind, 0) for part in parts) for kind in kinds}
+        return cls(pa.concat_tables(part.table for part in parts), repairs)
+
+    def __len__(self) -> int:
+        return self.table.num_rows
+
+    def __repr__(self) -> str:
+        return f"<Examples: {len(self):,} sentences, {len(self.span_array):,} entities>"
+
+    def take(self, rows: Sequence[int] | Ints) -> Self:
+        return type(self)(self.table.take(np.asarray(rows, np.int64)))
+
+    @cached_property
+    def bounds(self) -> Ints:
+        return bounds_of(pc.list_value_length(self.table["tokens"]).to_numpy())
+
+    @cached_property
+    def span_array(self) -> SpanArray:
+        return spans_from_arrow(self.table["spans"], self.bounds)
+
+    def words(self) -> pa.Array:
+        """All tokens, end to end."""
+        return self.table["tokens"].combine_chunks().flatten()
+
+    def sentences(self) -> list[Sentence]:
+        """The sentences without their labels, as a tagger gets them."""
+        return list(map(Sentence, self.table["tokens"].to_pylist(), self.table["doc_id"].to_pylist()))
+
+    def spans(self) -> list[tuple[Span, ...]]:
+        return self.span_array.to_spans()
+
+    def place(self, row: int) -> str:
+        """Where a row came from, for messages."""
+        return f"{self.table['source'][row]}:{self.table['line'][row]}"
+
+    def to_polars(self) -> "polars.DataFrame":
+        import polars
+
+        return polars.DataFrame(self.table)
+
+    def to_dataset(self) -> "datasets.Dataset":
+        import datasets
+
+        return datasets.Dataset(self.table)
+
+
+# A corpus is its splits by name, in the order of SPLITS.
+Corpus = dict[str, Examples]
+
+
+def spans_to_arrow(spans: SpanArray) -> pa.ListArray:
+    base = spans.bounds[spans.sentences]
+    columns = {
+        "start": pa.array(spans.starts - base, pa.int32()),
+        "end": pa.array(spans.ends - base, pa.int32()),
+        "label": pa.array(spans.labels, pa.string()).take(spans.codes),
+    }
+    records = pa.StructArray.from_arrays(list(columns.values()), list(columns))
+    return pa.ListArray.from_arrays(pa.array(spans.sentence_bounds(), pa.int32()), records)
+
+
+def spans_from_arrow(column: pa.ChunkedArray, bounds: Ints) -> SpanArray:
+    lists = column.combine_chunks()
+    base = np.repeat(bounds[:-1], pc.list_value_length(lists).to_numpy())
+    records = lists.flatten()
+    starts, ends = (base + records.field(name).to_numpy() for name in ("start", "end"))
+    coded = records.field("label").dictionary_encode()
+    labels = tuple(coded.dictionary.to_pylist())
+    spans = SpanArray(bounds, starts, ends, coded.indices.to_numpy(), labels)
+    return spans.with_labels(sorted(labels)).ordered()
+
+
+def write_table(table: pa.Table, path: Path) -> None:
+    with atomic(path) as scratch:
+        stamped = table.replace_schema_metadata({VERSION_KEY: str(FORMAT_VERSION)})
+        pq.write_table(stamped, scratch, compression="zstd")
+
+
+def read_table(path: Path) -> pa.Table:
+    try:
+        with pq.ParquetFile(path) as file:
+            table = file.read()
+    except pa.ArrowException as error:
+        raise SpanmillError(f"{path}: not a whole Parquet file ({error}). Write or copy it again.") from None
+    if int((table.schema.metadata or {}).get(VERSION_KEY, 0)) > FORMAT_VERSION:
+        raise SpanmillError(f"{path}: written by a newer spanmill. Upgrade to read it.")
+    return table
+
+
+def write_corpus(corpus: Corpus, folder: Path) -> None:
+    for split, examples in corpus.items():
+        write_table(examples.table, folder / f"{split}.parquet")
+
+
+def read_split(folder: Path, split: str) -> Examples:
+    return Examples(read_table(folder / f"{split}.parquet"))

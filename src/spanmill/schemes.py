@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, Self
 
 import numpy as np
+import pyarrow as pa
 
 from spanmill.errors import SpanmillError, unknown_name
 from spanmill.spans import Ints, Mask, SpanArray, bounds_of, concatenated_ranges
@@ -55,11 +56,13 @@ class Tags:
     bounds: Ints
 
     @classmethod
-    def from_lists(cls, tags: Sequence[Sequence[str]]) -> Self:
-        import pyarrow as pa
+    def from_arrow(cls, flat: pa.Array, bounds: Ints) -> Self:
+        coded = flat.dictionary_encode()
+        return cls(coded.indices.to_numpy(), tuple(coded.dictionary.to_pylist()), bounds)
 
-        coded = pa.array(tags, pa.list_(pa.string())).flatten().dictionary_encode()
-        return cls(coded.indices.to_numpy(), tuple(coded.dictionary.to_pylist()), bounds_of(map(len, tags)))
+    @classmethod
+    def from_lists(cls, tags: Sequence[Sequence[str]]) -> Self:
+        return cls.from_arrow(pa.array(tags, pa.list_(pa.string())).flatten(), bounds_of(map(len, tags)))
 
     def to_lists(self) -> list[list[str]]:
         flat = np.array(self.names, object)[self.codes].tolist()
@@ -134,10 +137,13 @@ def chunk(tags: Tags) -> SpanArray:
 def decode(tags: Tags, *, repair: Repair, scheme: str | None = None) -> Decoded:
     """Turn tags into spans, and count the spans whose tags are illegal in `scheme`.
 
-    `repair` says whether those are kept or discarded. Without `scheme`, the best-fitting one is taken.
+    `repair` says whether those are kept or discarded. Without `scheme`, or where the tags have prefixes
+    that it lacks, the scheme that needs the fewest repairs is taken.
     """
-    spans = chunk(tags)
-    illegal = {name: _illegal(spans, tags, name) for name in ([scheme] if scheme else _candidates(tags))}
+    spans, candidates = chunk(tags), _candidates(tags)
+    illegal = {
+        name: _illegal(spans, tags, name) for name in ([scheme] if scheme in candidates else candidates)
+    }
     best = min(illegal, key=lambda name: int(illegal[name].sum()))
     return Decoded(spans[~illegal[best]] if repair == "discard" else spans, best, int(illegal[best].sum()))
 

@@ -42,13 +42,16 @@ SCHEMA = pa.schema(
 
 @dataclass(frozen=True, eq=False)
 class Examples:
-    """Labelled sentences, one a row. `repairs` counts what the reader had to mend, by kind."""
+    """Labelled sentences, one a row."""
 
     table: pa.Table
-    repairs: dict[str, int] = field(default_factory=dict)
+    repairs: dict[str, int] = field(default_factory=dict)  # what the reader had to mend, by kind
+    scheme: str | None = None  # of the tags that they were read from
 
     @classmethod
-    def build(cls, words: pa.Array, spans: SpanArray, repairs: dict[str, int], **columns: Any) -> Self:
+    def build(
+        cls, words: pa.Array, spans: SpanArray, repairs: dict[str, int], scheme: str | None, **columns: Any
+    ) -> Self:
         """Make the table from all tokens end to end, their spans, and any other columns of `SCHEMA`."""
         bounds = pa.array(spans.bounds, pa.int32())
         tags = encode(spans.outermost(), "BIO")
@@ -56,13 +59,13 @@ class Examples:
         columns["tags"] = pa.ListArray.from_arrays(bounds, pa.array(tags.names).take(tags.codes))
         columns["spans"] = spans_to_arrow(spans)
         absent = {f.name: pa.nulls(len(bounds) - 1, f.type) for f in SCHEMA if f.name not in columns}
-        return cls(pa.table(columns | absent, schema=SCHEMA), {k: n for k, n in repairs.items() if n})
+        return cls(pa.table(columns | absent, schema=SCHEMA), {k: n for k, n in repairs.items() if n}, scheme)
 
     @classmethod
     def concatenate(cls, parts: Sequence[Self]) -> Self:
         kinds = dict.fromkeys(kind for part in parts for kind in part.repairs)
         repairs = {kind: sum(part.repairs.get(kind, 0) for part in parts) for kind in kinds}
-        return cls(pa.concat_tables(part.table for part in parts), repairs)
+        return cls(pa.concat_tables(part.table for part in parts), repairs, parts[0].scheme)
 
     def __len__(self) -> int:
         return self.table.num_rows

@@ -1,0 +1,1 @@
+"""The public corpora: one pinned declaration each, and the code that fetches and splits them."""

@@ -1,0 +1,15 @@
+"""A corpus as params.yaml lists it."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, kw_only=True)
+class CorpusEntry:
+    """A catalogue corpus needs none of these. A user's own corpus needs `path`."""
+
+    path: str | None = None  # a file or folder; under a catalogue name, the user's own copy of that corpus
+    accept_terms: bool = False  # lets a licensed corpus be downloaded
+    tag_column: int | str | None = None
+    title: str | None = None
+    licence: str | None = None
+    note: str | None = None

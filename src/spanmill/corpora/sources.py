@@ -1,0 +1,92 @@
+"""Where a corpus comes from: the catalogue, by mirror or download, or the user's own files."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from spanmill.corpora.declaration import Declaration, RawFile, corpus_names, declaration
+from spanmill.corpora.download import check_digest, download
+from spanmill.corpora.entry import CorpusEntry
+from spanmill.errors import SpanmillError
+from spanmill.files import copy
+from spanmill.formats.options import ReadOptions
+from spanmill.formats.reading import read_files, read_path
+from spanmill.tables import SPLITS, Corpus
+
+
+@dataclass(frozen=True)
+class CorpusSource:
+    name: str
+    entry: CorpusEntry
+    declared: Declaration | None  # None for a user's own corpus
+
+    @classmethod
+    def of(cls, name: str, entry: CorpusEntry) -> Self:
+        return cls(name, entry, declaration(name) if name in corpus_names() or not entry.path else None)
+
+    def fetch(self, folder: Path, root: Path = Path()) -> None:
+        """Put the raw files in `folder`. `root` is what the entry's path is relative to."""
+        if self.entry.path:
+            own = root / Path(self.entry.path).expanduser()
+            if not own.exists():
+                raise SpanmillError(f"{own}: no such file or folder. Correct corpora.{self.name}.path.")
+            copy(own, folder if own.is_dir() else folder / own.name)
+            if own.is_file() and (labels := own.with_name("label.json")).exists():
+                copy(labels, folder / labels.name)
+            return
+        if obstacle := self.obstacle():
+            raise SpanmillError(f"{self.name}: {obstacle}")
+        for file in self._files():
+            copy(self._obtain(file), folder / file.name)
+
+    def read(self, folder: Path) -> Corpus:
+        """Read what `fetch` put in `folder`."""
+        options = ReadOptions(tag_column=self.entry.tag_column)
+        if self.entry.path or not self.declared:
+            return read_path(folder, options)
+        editions = self.declared.files + self.declared.hub_files
+        paths = {
+            s: [folder / f.name for f in editions if f.split == s and (folder / f.name).exists()]
+            for s in SPLITS
+        }
+        return {split: read_files(files, folder, options) for split, files in paths.items() if files}
+
+    def obstacle(self) -> str | None:
+        """What the user must do before a licensed corpus can be fetched."""
+        if not (self.declared and self.declared.terms) or self._is_mirrored() or self.entry.accept_terms:
+            return None
+        return (
+            f"this corpus is licensed ({self.declared.terms}). Put your own copy in SPANMILL_MIRROR or, "
+            f"under corpora.{self.name} in params.yaml, give its `path`, or set `accept_terms: true` to "
+            "download it from the Hugging Face Hub."
+        )
+
+    def _files(self) -> list[RawFile]:
+        if not self.declared:
+            return []
+        return (
+            self.declared.hub_files
+            if self.declared.terms and not self._is_mirrored()
+            else self.declared.files
+        )
+
+    def _is_mirrored(self) -> bool:
+        return self.declared is not None and all(map(self._in_mirror, self.declared.files))
+
+    def _mirror_name(self, file: RawFile) -> str:
+        return f"{(self.declared and self.declared.mirror) or self.name}/{file.name}"
+
+    def _in_mirror(self, file: RawFile) -> Path | None:
+        mirror = os.environ.get("SPANMILL_MIRROR")
+        return path if mirror and (path := Path(mirror, self._mirror_name(file))).exists() else None
+
+    def _obtain(self, file: RawFile) -> Path:
+        try:
+            if mirrored := self._in_mirror(file):
+                check_digest(mirrored, file, str(mirrored))
+                return mirrored
+            return download(file)
+        except SpanmillError as error:
+            remedy = f"Put a good copy at {self._mirror_name(file)} in the folder that SPANMILL_MIRROR names."
+            raise SpanmillError(f"{error} {remedy}") from None

@@ -1,0 +1,46 @@
+"""Seeded splits for corpora that are published without them."""
+
+import hashlib
+
+import numpy as np
+
+from spanmill.errors import SpanmillError
+from spanmill.tables import SPLITS, Corpus, Examples
+
+HELD_OUT_SHARE = 0.1
+
+
+def complete_splits(
+    corpus: Corpus, needed: tuple[str, ...], validation_sentences: int | None = None
+) -> Corpus:
+    """Hold each of the `needed` splits that the corpus lacks out of its training data."""
+    if "train" not in corpus:
+        raise SpanmillError(f"found only {' and '.join(corpus)} data. Add a file with train in its name.")
+    splits = dict(corpus)
+    default_size = max(1, round(HELD_OUT_SHARE * len(corpus["train"])))
+    for split in needed:
+        if split not in splits:
+            size = validation_sentences if split == "validation" else None
+            splits["train"], splits[split] = hold_out(splits["train"], size or default_size, seed=split)
+    return {split: splits[split] for split in SPLITS if split in splits}
+
+
+def hold_out(examples: Examples, size: int, seed: str) -> tuple[Examples, Examples]:
+    """Split off about `size` sentences. Documents stay whole, and so do the copies of a loose sentence.
+
+    Groups are drawn in the order of a hash, which no library version or platform changes.
+    """
+    sentences = examples.sentences()
+    by_document = len({sentence.doc_id for sentence in sentences}) > 2
+    groups: dict[str, list[int]] = {}
+    for row, sentence in enumerate(sentences):
+        groups.setdefault((by_document and sentence.doc_id) or " ".join(sentence.tokens), []).append(row)
+    if len(groups) < 2:
+        raise SpanmillError(f"too few different sentences to hold out a {seed} split. Label more data.")
+    held: list[int] = []
+    for key in sorted(groups, key=lambda key: hashlib.sha256(f"{seed}:{key}".encode()).digest()):
+        if abs(len(held) + len(groups[key]) - size) < abs(len(held) - size):
+            held += groups[key]
+    held = held or min(groups.values(), key=len)
+    rest = examples.take(np.setdiff1d(np.arange(len(examples)), held))
+    return Examples(rest.table, examples.repairs), examples.take(sorted(held))

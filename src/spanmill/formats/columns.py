@@ -1,0 +1,113 @@
+"""Column files: one token a line with its tag, and a blank line after each sentence."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from spanmill.errors import SpanmillError
+from spanmill.formats.layout import find_tag_columns, find_token_column, is_tag
+from spanmill.formats.lines import Cells, Lines, as_mask
+from spanmill.formats.options import ReadOptions, Source, from_tags
+from spanmill.schemes import Tags, chunk, split_tag
+from spanmill.spans import Ints, Mask, SpanArray
+from spanmill.tables import Examples
+
+_SAMPLE_ROWS = 1000
+_HEADINGS = {"tag", "tags", "label", "labels", "ner", "ner_tag", "ner_tags", "entity"}
+
+
+def read_columns(source: Source, text: str, options: ReadOptions) -> Examples:
+    lines = Lines(source, text)
+    cells, width = _split(lines)
+    is_token = lines.plain & ~_heading(lines, cells)
+    rows = np.flatnonzero(is_token)
+    sample = [cells.column(rows[:: 1 + len(rows) // _SAMPLE_ROWS], i).to_pylist() for i in range(width)]
+    chosen = options.tag_column
+    tag_columns = find_tag_columns(sample, source.path) if chosen is None else [_index(chosen, width, source)]
+
+    is_token[_hashed_tokens(lines, cells, width, rows, tag_columns[0])] = True
+    rows = np.flatnonzero(is_token)
+    bounds, columns = lines.group(is_token)
+    words = _without_language_prefix(cells.column(rows, find_token_column(sample, tag_columns)))
+    levels = [_checked(Tags.from_arrow(cells.column(rows, i), bounds), lines, rows) for i in tag_columns]
+    examples = from_tags(words, levels[0], options, **columns)
+    if len(levels) == 1:
+        return examples
+    nested = zip(examples.spans(), *(chunk(level).to_spans() for level in levels[1:]))
+    spans = SpanArray.from_spans([sum(sentence, ()) for sentence in nested], bounds)
+    return Examples.build(words, spans, examples.repairs, examples.scheme, **columns)
+
+
+def _split(lines: Lines) -> tuple[Cells, int]:
+    """Split at white space, or at tabs alone if tokens hold spaces. Every line must be as wide."""
+    rows = np.flatnonzero(lines.plain)
+    if not len(rows):
+        raise SpanmillError(f"{lines.source.path}: the file holds no tokens.")
+    attempts = []
+    for split in (lines.split_at_spaces, lines.split_at_tabs):
+        cells = split()
+        widths = cells.widths[rows]
+        width = max(2, int(np.bincount(widths).argmax()))
+        misfits = rows[widths != width]
+        if not len(misfits):
+            return cells, width
+        attempts.append((len(misfits), misfits[0], width, cells.widths[misfits[0]]))
+    _, row, width, found = min(attempts)
+    raise lines.error(
+        row,
+        f"expected {width} columns, found {found}. Each line needs a token and its tag, separated by "
+        "spaces or, if tokens hold spaces, by a tab. Start a comment with '# '.",
+    )
+
+
+def _heading(lines: Lines, cells: Cells) -> Mask:
+    """Marks the first line if it names the columns."""
+    first = int(lines.plain.argmax())
+    names = cells.values[cells.offsets[first] : cells.offsets[first + 1]].to_pylist()
+    mask = np.zeros_like(lines.plain)
+    mask[first] = any(name.lower() in _HEADINGS for name in names) and not any(map(is_tag, names))
+    if mask[first] and lines.plain.sum() == 1:
+        raise lines.error(first, "the file holds no tokens below this heading.")
+    return mask
+
+
+def _index(column: int | str, width: int, source: Source) -> int:
+    if isinstance(column, str) or not 1 <= abs(column) <= width:
+        raise SpanmillError(f"{source.path}: there is no column {column!r}. Choose from 1 to {width}.")
+    return column - 1 if column > 0 else width + column
+
+
+def _hashed_tokens(lines: Lines, cells: Cells, width: int, plain: Ints, tag_column: int) -> Ints:
+    """The lines that start with # and have a tag in the right place, such as hashtags."""
+    rows = np.flatnonzero(lines.hashed & (cells.widths == width))
+    found = cells.column(rows, tag_column)
+    tags = [cell for cell in found.unique().to_pylist() if is_tag(cell)]
+    if len(tags) < len(found.unique()):
+        tags += cells.column(plain, tag_column).unique().to_pylist()  # bare types
+    return rows[as_mask(pc.is_in(found, pa.array(tags, pa.string())))]
+
+
+def _without_language_prefix(words: pa.Array) -> pa.Array:
+    """WikiAnn writes the language before every token, as in `en:Paris`."""
+    prefix = re.match(r"[a-z]{2,3}:(?=.)", words[0].as_py())
+    if prefix and len(words) > 1 and pc.all(pc.starts_with(words, prefix[0])).as_py():
+        return pc.utf8_slice_codeunits(words, prefix.end())
+    return words
+
+
+def _checked(tags: Tags, lines: Lines, rows: Ints) -> Tags:
+    """Among tags with prefixes, one without is a slip and not a type."""
+    tags = replace(tags, names=tuple(name.strip() for name in tags.names))
+    counts = np.bincount(tags.codes)
+    bare = [code for code, name in enumerate(tags.names) if not is_tag(name)]
+    prefixed = [code for code, name in enumerate(tags.names) if split_tag(name)[0]]
+    if bare and prefixed and counts[prefixed].sum() * 10 > counts[bare].sum():
+        first = int(np.isin(tags.codes, bare).argmax())
+        name = tags.names[tags.codes[first]]
+        raise lines.error(
+            rows[first], f"{name!r} is not a tag. Expected O, or one like {tags.names[prefixed[0]]}."
+        )
+    return tags

@@ -1,0 +1,85 @@
+"""JSON Lines, or one JSON array, of records with tags or with spans."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.json
+
+from spanmill.errors import SpanmillError
+from spanmill.formats.lines import Lines
+from spanmill.formats.options import ReadOptions, Source
+from spanmill.formats.span_records import Record, has_spans, read_span_records
+from spanmill.formats.tag_lists import find_keys, read_tag_lists
+from spanmill.tables import Examples
+
+
+def read_json_lines(source: Source, text: str, options: ReadOptions) -> Examples:
+    if text.lstrip().startswith("["):  # messages then count records instead of lines
+        text = "\n".join(map(json.dumps, _parse(text, source, 1)))
+    lines = Lines(source, text)
+    rows = np.flatnonzero(~lines.blank)
+    if not len(rows):
+        raise SpanmillError(f"{source.path}: the file holds no records.")
+
+    def records() -> Iterator[tuple[int, Record]]:
+        for row in rows.tolist():
+            record = _parse(lines.text[row].as_py(), source, row + 1)
+            if not isinstance(record, dict):
+                raise lines.error(row, "expected a record in braces.")
+            yield row + 1, record
+
+    _, first = next(records())
+    if has_spans(first) and options.tag_column is None:
+        return read_span_records(records(), source)
+    schema = _schema(*find_keys(first, source, options), records())
+    try:
+        table = _parse_all(text, schema)
+    except pa.ArrowInvalid as error:
+        raise _first_misfit(records(), schema, source) or SpanmillError(f"{source.path}: {error}") from None
+    if len(table) != len(rows):
+        raise SpanmillError(f"{source.path}: expected one record a line.")
+    return read_tag_lists(table, source, rows + 1, options)
+
+
+def _parse(text: str, source: Source, line: int) -> Any:
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        place = f"{source.path}:{line + error.lineno - 1}"
+        raise SpanmillError(f"{place}: not valid JSON ({error.msg}). Expected one record a line.") from None
+
+
+def _schema(token_key: str, tag_key: str, records: Iterator[tuple[int, Record]]) -> pa.Schema:
+    """Stated types keep Arrow from guessing, so a token such as 2021-05-01 stays text."""
+    first = next((record for _, record in records if record.get(tag_key)), {})
+    tags = first.get(tag_key)
+    numbered = isinstance(tags, list) and isinstance(tags[0], int)
+    fields = {token_key: pa.list_(pa.string()), tag_key: pa.list_(pa.int32() if numbered else pa.string())}
+    return pa.schema(fields | {"doc_id": pa.int64() if isinstance(first.get("doc_id"), int) else pa.string()})
+
+
+def _parse_all(text: str, schema: pa.Schema) -> pa.Table:
+    data = text.encode()
+    return pyarrow.json.read_json(
+        pa.BufferReader(data),
+        pyarrow.json.ReadOptions(block_size=len(data) + 1),
+        pyarrow.json.ParseOptions(explicit_schema=schema, unexpected_field_behavior="ignore"),
+    )
+
+
+def _first_misfit(
+    records: Iterator[tuple[int, Record]], schema: pa.Schema, source: Source
+) -> SpanmillError | None:
+    """Arrow's errors name no line, so look for it."""
+    for line, record in records:
+        for field in schema:
+            try:
+                _parse_all(json.dumps({field.name: record.get(field.name)}), pa.schema([field]))
+            except pa.ArrowInvalid:
+                return SpanmillError(
+                    f"{source.path}:{line}: `{field.name}` must be of the type {field.type}."
+                )
+    return None

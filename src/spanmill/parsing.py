@@ -1,0 +1,50 @@
+"""Checks YAML against a dataclass. An unknown key is an error that suggests the right one."""
+
+from collections.abc import Sequence
+from dataclasses import is_dataclass
+from pathlib import Path
+from typing import Any, TypeVar, get_args, get_origin, get_type_hints
+
+import yaml
+from pydantic import ConfigDict, TypeAdapter, ValidationError
+
+from spanmill.errors import SpanmillError, unknown_name
+from spanmill.files import read_text
+
+T = TypeVar("T")
+
+
+def read_yaml(path: Path) -> Any:
+    try:
+        return yaml.safe_load(read_text(path))
+    except yaml.YAMLError as error:
+        raise SpanmillError(f"{path}: not valid YAML: {error}") from None
+
+
+def parse(kind: type[T], value: Any, where: str) -> T:
+    """Build `kind` from plain data. `where` starts the message if that fails."""
+    # A dataclass takes no configuration of its own, but inherits that of a list around it.
+    adapter = TypeAdapter(list[kind], config=ConfigDict(extra="forbid"))  # type: ignore[valid-type]
+    try:
+        return adapter.validate_python([value])[0]
+    except ValidationError as error:
+        # A misspelt key also leaves the right one missing; the misspelling is the cause.
+        problem = min(error.errors(), key=lambda e: e["type"] != "unexpected_keyword_argument")
+    location, cause = problem["loc"][1:], problem["msg"].removeprefix("Value error, ")
+    if problem["type"] == "unexpected_keyword_argument":
+        location, cause = location[:-1], unknown_name("key", str(location[-1]), _keys_at(kind, location[:-1]))
+    elif problem["type"] == "dataclass_type":
+        cause = "expected keys and values. Write {} for none."
+    elif problem["type"] not in ("missing", "value_error"):
+        cause = f"{cause}, not {problem['input']!r}."
+    raise SpanmillError(": ".join(filter(None, [where, ".".join(map(str, location)), cause])))
+
+
+def _keys_at(kind: Any, location: Sequence[int | str]) -> list[str]:
+    for step in location:
+        kind = (
+            get_type_hints(kind)[str(step)]
+            if is_dataclass(kind)
+            else get_args(kind)[-(get_origin(kind) is dict)]
+        )
+    return list(get_type_hints(kind))

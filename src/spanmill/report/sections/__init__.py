@@ -1,0 +1,1 @@
+"""One module for each part of the report. Each turns a `Study` into plain-text blocks."""

@@ -1,0 +1,90 @@
+"""The scores: a grid for each metric, then every result in full beside the survey's."""
+
+from spanmill.report.blocks import BLANK, Block, Cell, Columns, Group, Row, Section, Table, folded_if_long
+from spanmill.report.numbers import span_of
+from spanmill.report.study import METRICS, Measure, Study, macro, mean, micro, spread
+from spanmill.report.survey import CITATION, survey_scores
+from spanmill.results import CellResult
+from spanmill.stats.words import counted
+
+
+def section(study: Study) -> Section:
+    if not study.results.cells:
+        return Section("Scores")
+    blocks: list[Block] = [
+        "Micro-F1 counts every mention alike and macro-F1 every type alike, so rare types sway macro-F1. "
+        "The best score on each corpus is in bold."
+    ]
+    if study.finished and len(study.corpora) > 1 and len(study.taggers) > 1:
+        blocks.append(Columns(grids(study)))
+    return Section("Scores", [*blocks, folded_if_long(_in_full(study))])
+
+
+def grids(study: Study) -> list[Table]:
+    """For each metric, a row for each corpus and a column for each tagger."""
+    return [
+        Table(
+            name, ["Corpus", *study.taggers], [Group([_grid_row(study, c, measure) for c in study.corpora])]
+        )
+        for name, measure in METRICS.items()
+    ]
+
+
+def _grid_row(study: Study, corpus: str, measure: Measure) -> Row:
+    row = study.done.get(corpus, {})
+    return [corpus, *(_score(study, row[t], measure) if t in row else BLANK for t in study.taggers)]
+
+
+def _score(study: Study, cell: CellResult, measure: Measure) -> Cell:
+    deviation = spread(cell, measure)
+    note = "" if deviation is None else f"± {deviation:.2f}"
+    return Cell(f"{mean(cell, measure):.2f}", note, best=cell.tagger in study.leaders(cell.corpus, measure))
+
+
+def _in_full(study: Study) -> Table:
+    surveyed = any(cell.tagger in survey_scores(cell.corpus) for cell in study.finished)
+    header = ["Tagger", "Micro-F1", f"{study.level} interval", "Macro-F1", *["Survey macro-F1"] * surveyed]
+    header += ["Precision", "Recall", "Validation F1", "Seeds"]
+    groups = []
+    for corpus, cells in study.listed.items():
+        rows = [_full_row(study, cells[tagger], surveyed) for tagger in study.standings(corpus)]
+        absent = [Cell(t, cell.absence or "not run") for t, cell in cells.items() if not cell.seeds]
+        rows += [[name, *[BLANK] * (len(header) - 1)] for name in absent]
+        groups += [Group(rows, corpus, _survey_best(corpus))] if rows else []
+    return Table("Every result in full", header, groups, _footnote(study))
+
+
+def _full_row(study: Study, cell: CellResult, surveyed: bool) -> Row:
+    interval = study.interval(cell.corpus, cell.tagger)
+    published = survey_scores(cell.corpus).get(cell.tagger)
+    return [
+        cell.tagger,
+        _score(study, cell, micro),
+        span_of(interval) if interval else BLANK,
+        _score(study, cell, macro),
+        *[BLANK if published is None else f"{published:.2f}"] * surveyed,
+        f"{mean(cell, lambda scores: scores.micro.precision):.2f}",
+        f"{mean(cell, lambda scores: scores.micro.recall):.2f}",
+        f"{sum(seed.validation_f1 for seed in cell.seeds) / len(cell.seeds):.2f}",
+        str(len(cell.seeds)),
+    ]
+
+
+def _survey_best(corpus: str) -> str:
+    published = survey_scores(corpus)
+    if not published:
+        return ""
+    best = max(published, key=published.__getitem__)
+    return f"survey's best macro-F1: {published[best]:.2f}, {best}"
+
+
+def _footnote(study: Study) -> str:
+    note = "The interval, precision, recall and validation F1 are micro-averaged."
+    if (most := max((len(cell.seeds) for cell in study.finished), default=0)) > 1:
+        note += f" Scores are means over up to {counted(most, 'seed')}; ± is their standard deviation."
+    if any(map(survey_scores, study.corpora)):
+        note += (
+            f" The survey is {CITATION}. It had its own copies of the corpora and its own training budgets, "
+            "so its figures are a guide and not a test."
+        )
+    return note

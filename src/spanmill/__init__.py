@@ -10,7 +10,9 @@ from spanmill.errors import SpanmillError
 from spanmill.telemetry import switch_off_telemetry
 
 if TYPE_CHECKING:
-    from spanmill.api import read, score, train
+    from spanmill.api.reading import read, read_corpus
+    from spanmill.api.scoring import evaluate, score
+    from spanmill.api.training import train
     from spanmill.model import Entity, Model, load
     from spanmill.spans import Sentence, Span
     from spanmill.stats import compare
@@ -24,8 +26,10 @@ __all__ = [
     "Span",
     "SpanmillError",
     "compare",
+    "evaluate",
     "load",
     "read",
+    "read_corpus",
     "score",
     "train",
 ]
@@ -36,10 +40,12 @@ _MODULE_OF = {
     "Sentence": "spans",
     "Span": "spans",
     "compare": "stats",
+    "evaluate": "api.scoring",
     "load": "model",
-    "read": "api",
-    "score": "api",
-    "train": "api",
+    "read": "api.reading",
+    "read_corpus": "api.reading",
+    "score": "api.scoring",
+    "train": "api.training",
 }
 
 

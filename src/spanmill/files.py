@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -72,12 +71,13 @@ def remove(path: Path) -> None:
 def atomic(target: Path) -> Iterator[Path]:
     """Yield a path to write a file or folder at. It replaces `target` only if the block succeeds."""
     target.parent.mkdir(parents=True, exist_ok=True)
-    scratch = target.with_name(f".{target.name}.{os.getpid()}.partial")
+    scratch = target.with_name(f".{target.name}.partial")
     displaced = scratch.with_suffix(".old.partial")
-    remove(scratch)
+    remove(scratch)  # what a killed writer left
     try:
         yield scratch
         if scratch.is_dir() and target.is_dir():
+            remove(displaced)
             target.rename(displaced)
         scratch.replace(target)
         remove(displaced)

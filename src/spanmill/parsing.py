@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import is_dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
@@ -23,10 +24,8 @@ def read_yaml(path: Path) -> Any:
 
 def parse(kind: type[T], value: Any, where: str) -> T:
     """Build `kind` from plain data. `where` starts the message if that fails."""
-    # A dataclass takes no configuration of its own, but inherits that of a list around it.
-    adapter = TypeAdapter(list[kind], config=ConfigDict(extra="forbid"))  # type: ignore[valid-type]
     try:
-        return adapter.validate_python([value])[0]
+        return _adapter(kind).validate_python([value])[0]
     except ValidationError as error:
         # A misspelt key also leaves the right one missing; the misspelling is the cause.
         problem = min(error.errors(), key=lambda e: e["type"] != "unexpected_keyword_argument")
@@ -38,6 +37,12 @@ def parse(kind: type[T], value: Any, where: str) -> T:
     elif problem["type"] not in ("missing", "value_error"):
         cause = f"{cause}, not {problem['input']!r}."
     raise SpanmillError(": ".join(filter(None, [where, ".".join(map(str, location)), cause])))
+
+
+@cache
+def _adapter(kind: Any) -> TypeAdapter[Any]:
+    # A dataclass takes no configuration of its own, but inherits that of a list around it.
+    return TypeAdapter(list[kind], config=ConfigDict(extra="forbid"))
 
 
 def _keys_at(kind: Any, location: Sequence[int | str]) -> list[str]:

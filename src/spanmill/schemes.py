@@ -149,7 +149,7 @@ def decode(tags: Tags, *, repair: Repair, scheme: str | None = None) -> Decoded:
 
 
 def legal_moves(names: Sequence[str]) -> Mask:
-    """Which BIO or IOBES tag may follow which, as (from, to). A last row and column are the sentence's edge."""
+    """Which BIO or IOBES tag may follow which, as (from, to). A last row and column are the edge."""
     parts = [split_tag(name) for name in (*names, OUTSIDE)]
     prefixes, labels = (np.array(column) for column in zip(*parts))
     unfinished, continues = np.isin(prefixes, ["B", "I"]), np.isin(prefixes, ["I", "E"])

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import httpx
 import platformdirs
+from filelock import FileLock
 from tenacity import retry, retry_if_exception, stop_after_attempt, wait_exponential
 from tqdm import tqdm
 
@@ -20,7 +21,7 @@ def download(file: RawFile) -> Path:
     target = cache / "downloads" / (file.sha256 or digest_json(file.url))
     if target.exists() and file.sha256 in (None, digest(target)):
         return target
-    with atomic(target) as scratch:
+    with FileLock(f"{target}.lock"), atomic(target) as scratch:
         try:
             _stream(str(file.url), scratch, file.name)
             if file.member:

@@ -1,6 +1,7 @@
 """A corpus as params.yaml lists it."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -13,3 +14,6 @@ class CorpusEntry:
     title: str | None = None
     licence: str | None = None
     note: str | None = None
+
+    def own_files(self, workspace: Path) -> Path | None:
+        return workspace / Path(self.path).expanduser() if self.path else None

@@ -8,10 +8,12 @@ from typing import Self
 from spanmill.corpora.declaration import Declaration, RawFile, corpus_names, declaration
 from spanmill.corpora.download import check_digest, download
 from spanmill.corpora.entry import CorpusEntry
+from spanmill.corpora.splitting import complete_splits
 from spanmill.errors import SpanmillError
 from spanmill.files import copy
 from spanmill.formats.options import ReadOptions
 from spanmill.formats.reading import read_files, read_path
+from spanmill.formats.tag_lists import LABEL_FILE
 from spanmill.tables import SPLITS, Corpus
 
 
@@ -25,14 +27,13 @@ class CorpusSource:
     def of(cls, name: str, entry: CorpusEntry) -> Self:
         return cls(name, entry, declaration(name) if name in corpus_names() or not entry.path else None)
 
-    def fetch(self, folder: Path, root: Path = Path()) -> None:
+    def fetch(self, folder: Path, root: Path) -> None:
         """Put the raw files in `folder`. `root` is what the entry's path is relative to."""
-        if self.entry.path:
-            own = root / Path(self.entry.path).expanduser()
+        if own := self.entry.own_files(root):
             if not own.exists():
                 raise SpanmillError(f"{own}: no such file or folder. Correct corpora.{self.name}.path.")
             copy(own, folder if own.is_dir() else folder / own.name)
-            if own.is_file() and (labels := own.with_name("label.json")).exists():
+            if own.is_file() and (labels := own.with_name(LABEL_FILE)).exists():
                 copy(labels, folder / labels.name)
             return
         if obstacle := self.obstacle():
@@ -41,20 +42,28 @@ class CorpusSource:
             copy(self._obtain(file), folder / file.name)
 
     def read(self, folder: Path) -> Corpus:
-        """Read what `fetch` put in `folder`."""
+        """Read what `fetch` put in `folder`. A catalogue corpus always gets the same validation split."""
         options = ReadOptions(tag_column=self.entry.tag_column)
-        if self.entry.path or not self.declared:
+        if not self.declared:
             return read_path(folder, options)
-        editions = self.declared.files + self.declared.hub_files
-        paths = {
-            s: [folder / f.name for f in editions if f.split == s and (folder / f.name).exists()]
-            for s in SPLITS
-        }
-        return {split: read_files(files, folder, options) for split, files in paths.items() if files}
+        corpus = (
+            read_path(folder, options) if self.entry.path else _read_declared(self.declared, folder, options)
+        )
+        return complete_splits(corpus, ("validation",), self.declared.validation_sentences)
+
+    def about(self, key: str) -> str:
+        """The title, licence, citation or note: the entry's, or else the declared one."""
+        fallback = {"title": self.name, "licence": "Not stated"}.get(key, "")
+        return getattr(self.entry, key, None) or getattr(self.declared, key, fallback)
 
     def obstacle(self) -> str | None:
         """What the user must do before a licensed corpus can be fetched."""
-        if not (self.declared and self.declared.terms) or self._is_mirrored() or self.entry.accept_terms:
+        if (
+            not (self.declared and self.declared.terms)
+            or self.entry.path
+            or self.entry.accept_terms
+            or self._is_mirrored()
+        ):
             return None
         return (
             f"this corpus is licensed ({self.declared.terms}). Put your own copy in SPANMILL_MIRROR or, "
@@ -90,3 +99,15 @@ class CorpusSource:
         except SpanmillError as error:
             remedy = f"Put a good copy at {self._mirror_name(file)} in the folder that SPANMILL_MIRROR names."
             raise SpanmillError(f"{error} {remedy}") from None
+
+
+def known_sources(entries: dict[str, CorpusEntry]) -> dict[str, CorpusSource]:
+    """The whole catalogue and a workspace's own corpora."""
+    every = dict.fromkeys(corpus_names(), CorpusEntry()) | entries
+    return {name: CorpusSource.of(name, entry) for name, entry in every.items()}
+
+
+def _read_declared(declared: Declaration, folder: Path, options: ReadOptions) -> Corpus:
+    present = [file for file in declared.files + declared.hub_files if (folder / file.name).exists()]
+    paths = {split: [folder / file.name for file in present if file.split == split] for split in SPLITS}
+    return {split: read_files(files, folder, options) for split, files in paths.items() if files}

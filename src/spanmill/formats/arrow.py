@@ -15,8 +15,8 @@ HUB_PREFIX = "hf:"
 
 
 def read_arrow(table: pa.Table, source: Source, options: ReadOptions) -> Examples:
-    if table.column_names == SCHEMA.names and options.tag_column is None:
-        return Examples(table.cast(SCHEMA))
+    if set(SCHEMA.names) <= set(table.column_names) and options.tag_column is None:
+        return Examples(table.select(SCHEMA.names).cast(SCHEMA))
     if has_spans(table.column_names) and options.tag_column is None:
         return read_span_records(enumerate(table.to_pylist(), 1), source)
     return read_tag_lists(table, source, np.arange(1, len(table) + 1), options)

@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from spanmill.errors import SpanmillError
 from spanmill.schemes import chunk, encode
-from spanmill.scoring.scores import Matching
+from spanmill.scoring.matching import Matching
 from spanmill.tables import Examples
 
 

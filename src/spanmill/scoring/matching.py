@@ -5,6 +5,32 @@ import numpy as np
 from spanmill.spans import Ints, Mask, SpanArray, concatenated_ranges
 
 
+class Matching:
+    """Gold and predicted spans of the same sentences, and how the pairs (g, p) that overlap agree."""
+
+    def __init__(self, gold: SpanArray, predicted: SpanArray) -> None:
+        self.labels = tuple(sorted(gold.counts() | predicted.counts()))
+        self.gold = gold = gold.with_labels(self.labels)
+        self.predicted = predicted = predicted.with_labels(self.labels)
+        self.g, self.p = g, p = overlaps(gold, predicted)
+        self.same_type = gold.codes[g] == predicted.codes[p]
+        self.same_tokens = (gold.starts[g] == predicted.starts[p]) & (gold.ends[g] == predicted.ends[p])
+        self.exact_g, self.exact_p = self.pairs(self.same_type & self.same_tokens)
+
+    def pairs(self, agree: Mask) -> tuple[Ints, Ints]:
+        return match_one_to_one(self.g[agree], self.p[agree])
+
+    def count(self, gold_buckets: Ints, predicted_buckets: Ints, size: int) -> list[list[int]]:
+        """The numbers of gold, predicted and correct mentions in each bucket."""
+        members = gold_buckets, predicted_buckets, gold_buckets[self.exact_g]
+        return [np.bincount(buckets, minlength=size).tolist() for buckets in members]
+
+
+def micro_f1(gold: SpanArray, predicted: SpanArray) -> float:
+    """The figure that training selects by. It stands apart so that new metrics retrain nothing."""
+    return 200 * len(Matching(gold, predicted).exact_g) / max(1, len(gold) + len(predicted))
+
+
 def overlaps(gold: SpanArray, predicted: SpanArray) -> tuple[Ints, Ints]:
     """The gold and the predicted index of every pair of spans that share a token."""
     # Spans are ordered by start, so the running maximum of their ends can be searched too.

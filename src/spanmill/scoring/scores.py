@@ -6,34 +6,13 @@ from dataclasses import astuple
 from functools import partial
 
 import numpy as np
-import pyarrow as pa
 
 from spanmill.scoring import breakdowns
 from spanmill.scoring.breakdowns import Buckets
-from spanmill.scoring.matching import marked, match_one_to_one, overlaps
+from spanmill.scoring.matching import Matching, marked
 from spanmill.scoring.records import Errors, Rates, Relaxed, Scores, Tally
-from spanmill.spans import Ints, Mask, SpanArray
-
-
-class Matching:
-    """Gold and predicted spans of the same sentences, and how the pairs (g, p) that overlap agree."""
-
-    def __init__(self, gold: SpanArray, predicted: SpanArray) -> None:
-        self.labels = tuple(sorted(gold.counts() | predicted.counts()))
-        self.gold = gold = gold.with_labels(self.labels)
-        self.predicted = predicted = predicted.with_labels(self.labels)
-        self.g, self.p = g, p = overlaps(gold, predicted)
-        self.same_type = gold.codes[g] == predicted.codes[p]
-        self.same_tokens = (gold.starts[g] == predicted.starts[p]) & (gold.ends[g] == predicted.ends[p])
-        self.exact_g, self.exact_p = self.pairs(self.same_type & self.same_tokens)
-
-    def pairs(self, agree: Mask) -> tuple[Ints, Ints]:
-        return match_one_to_one(self.g[agree], self.p[agree])
-
-    def count(self, gold_buckets: Ints, predicted_buckets: Ints, size: int) -> list[list[int]]:
-        """The numbers of gold, predicted and correct mentions in each bucket."""
-        members = gold_buckets, predicted_buckets, gold_buckets[self.exact_g]
-        return [np.bincount(buckets, minlength=size).tolist() for buckets in members]
+from spanmill.spans import SpanArray
+from spanmill.tables import Examples
 
 
 def score_spans(
@@ -42,17 +21,16 @@ def score_spans(
     *,
     beta: float = 1.0,
     mode: str = "conlleval",
-    words: pa.Array | None = None,
-    known_mentions: pa.Array | None = None,
+    novelty: Callable[[SpanArray], Buckets] | None = None,
 ) -> Scores:
-    """Score predictions. `mode` names how tags became spans; the seen breakdown needs the last two."""
+    """Score predictions. `mode` only names how their tags became spans."""
     matching = Matching(gold, predicted)
     attributes: dict[str, Callable[[SpanArray], Buckets]] = {
         "length": breakdowns.by_length,
         "density": partial(breakdowns.by_density, sentence_buckets=breakdowns.densities(gold)),
     }
-    if words is not None and known_mentions is not None:
-        attributes["seen"] = partial(breakdowns.by_novelty, words=words, known=known_mentions)
+    if novelty:
+        attributes["seen"] = novelty
     types = _tally_by(matching, lambda spans: (spans.labels, spans.codes), beta)
     means = np.mean([astuple(t)[:4] for t in types.values()] or [(0.0,) * 4], axis=0)
     return Scores(
@@ -67,8 +45,15 @@ def score_spans(
     )
 
 
-def micro_f1(gold: SpanArray, predicted: SpanArray) -> float:
-    return tally(len(gold), len(predicted), len(Matching(gold, predicted).exact_g), 1.0).f1
+def score_examples(
+    gold: Examples, predicted: SpanArray, *, beta: float = 1.0, train: Examples | None
+) -> Scores:
+    """As `score_spans`, and with `train` also by whether a mention was seen there."""
+    if train is None:
+        return score_spans(gold.span_array, predicted, beta=beta)
+    known = breakdowns.mention_strings(train.span_array, train.words())
+    novelty = partial(breakdowns.by_novelty, words=gold.words(), known=known)
+    return score_spans(gold.span_array, predicted, beta=beta, novelty=novelty)
 
 
 def tally(gold: int, predicted: int, correct: int, beta: float) -> Tally:

@@ -1,0 +1,131 @@
+# The pipeline. params.yaml lists its corpora and cells; docs/pipeline.md explains it.
+#
+# No stage depends on source files. `stamp` writes a small file for each kind of stage, each tagger and each
+# corpus, with hashes of the code or files behind it, and the other stages depend on those.
+stages:
+  stamp:
+    cmd: spanmill stage stamp
+    always_changed: true
+    outs:
+      - data/stamps:
+          cache: false
+
+  fetch:
+    foreach: ${corpora}
+    do:
+      cmd: spanmill stage fetch ${key}
+      deps:
+        - data/stamps/stages/fetch.json
+        - data/stamps/corpora/${key}.json
+      params:
+        - corpora.${key}
+      outs:
+        - data/raw/${key}
+
+  normalize:
+    foreach: ${corpora}
+    do:
+      cmd: spanmill stage normalize ${key}
+      deps:
+        - data/stamps/stages/normalize.json
+        - data/stamps/corpora/${key}.json
+        - data/raw/${key}
+      params:
+        - corpora.${key}
+      outs:
+        - data/bio/${key}
+
+  validate:
+    foreach: ${corpora}
+    do:
+      cmd: spanmill stage validate ${key}
+      deps:
+        - data/stamps/stages/validate.json
+        - data/stamps/corpora/${key}.json
+        - data/bio/${key}
+      outs:
+        - data/validation/${key}.json
+
+  train:
+    foreach: ${cells}
+    do:
+      cmd: spanmill stage train ${item.corpus} ${item.tagger}
+      deps:
+        - data/stamps/stages/train.json
+        - data/stamps/taggers/${item.tagger}.json
+        - data/bio/${item.corpus}
+        - data/validation/${item.corpus}.json
+      params:
+        - training
+        - taggers.${item.tagger}
+      outs:
+        - models/${item.corpus}/${item.tagger}
+
+  predict:
+    foreach: ${cells}
+    do:
+      cmd: spanmill stage predict ${item.corpus} ${item.tagger}
+      deps:
+        - data/stamps/stages/predict.json
+        - data/bio/${item.corpus}
+        - models/${item.corpus}/${item.tagger}
+      params:
+        - training
+      outs:
+        - data/predictions/${item.corpus}/${item.tagger}
+
+  score:
+    foreach: ${cells}
+    do:
+      cmd: spanmill stage score ${item.corpus} ${item.tagger}
+      deps:
+        - data/stamps/stages/score.json
+        - data/bio/${item.corpus}
+        - data/predictions/${item.corpus}/${item.tagger}
+      params:
+        - training
+      outs:
+        - data/scores/${item.corpus}/${item.tagger}.json
+
+  speed:
+    foreach: ${cells}
+    do:
+      cmd: spanmill stage speed ${item.corpus} ${item.tagger}
+      deps:
+        - data/stamps/stages/speed.json
+        - data/bio/${item.corpus}
+        - models/${item.corpus}/${item.tagger}
+      outs:
+        - data/speed/${item.corpus}/${item.tagger}.json
+
+  report:
+    cmd: spanmill stage report
+    deps:
+      - data/stamps/stages/report.json
+      - data/stamps/corpora
+      - data/validation
+      - data/scores
+      - data/speed
+    params:
+      - study
+      - training
+      - corpora
+      - taggers
+      - cells
+    outs:
+      - reports/${study.name}
+
+metrics:
+  - reports/${study.name}/metrics.json
+
+plots:
+  - Micro-F1:
+      template: bar_horizontal
+      x: micro_f1
+      y:
+        reports/${study.name}/plots.csv: cell
+  - Accuracy against speed:
+      template: scatter
+      x: words_per_second
+      y:
+        reports/${study.name}/plots.csv: micro_f1

@@ -1,0 +1,5 @@
+"""Prefect flows. Run them from a workspace, as `python -m flows.NAME`."""
+
+from flows.settings import configure
+
+configure()

@@ -1,0 +1,64 @@
+"""A Prefect server of the workspace's own, on loopback. Without one, Prefect loses task records at exit.
+
+`python -m flows.server PORT` serves it with its user interface.
+"""
+
+import os
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import httpx
+
+from spanmill.errors import SpanmillError
+from tasks.tether import tethered
+
+_START_SECONDS = 180
+# A run needs only the service that records tasks, and needs it prompt.
+_IDLE_SERVICES = ("SCHEDULER", "LATE_RUNS", "FOREMAN", "PAUSE_EXPIRATIONS", "REPOSSESSOR", "TRIGGERS")
+_SETTINGS = {
+    **{f"PREFECT_SERVER_SERVICES_{service}_ENABLED": "false" for service in _IDLE_SERVICES},
+    "PREFECT_SERVER_SERVICES_TASK_RUN_RECORDER_FLUSH_INTERVAL": "0.5",
+    "PREFECT_SERVER_UI_ENABLED": "false",
+}
+
+
+def _command(port: int) -> list[str]:
+    return [sys.executable, "-m", "prefect", "server", "start", "--host", "127.0.0.1", "--port", str(port)]
+
+
+@contextmanager
+def prefect_api() -> Iterator[str]:
+    """The address of the user's server if PREFECT_API_URL is set, or else of ours, until the block ends."""
+    if url := os.environ.get("PREFECT_API_URL"):
+        yield url
+        return
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    log = Path(os.environ["PREFECT_HOME"], "server.log")
+    with log.open("w") as output, tethered(_command(port), _SETTINGS, output) as server:
+        url = f"http://127.0.0.1:{port}/api"
+        _wait_until_healthy(url, server, log)
+        yield url
+
+
+def _wait_until_healthy(url: str, server: "subprocess.Popen[str]", log: Path) -> None:
+    deadline = time.monotonic() + _START_SECONDS
+    with httpx.Client(trust_env=False) as client:
+        while server.poll() is None and time.monotonic() < deadline:
+            with suppress(httpx.TransportError):
+                if client.get(f"{url}/health").is_success:
+                    return
+            time.sleep(0.2)
+    raise SpanmillError(
+        f"the Prefect server did not start: see {log}. Deleting its folder loses only run history."
+    )
+
+
+if __name__ == "__main__":
+    os.environ["PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT"] = "false"
+    os.execv(sys.executable, _command(int(sys.argv[1])))

@@ -1,0 +1,68 @@
+# One study. docs/pipeline.md describes every key, and docs/taggers.md the taggers' settings.
+study:
+  name: sample
+  title: Three taggers on the sample corpora
+  alpha: 0.05
+
+training:
+  seeds: [1]
+  threads: 1
+
+# A corpus of the catalogue needs only its name, as in `wnut2017: {}`. Your own needs a path.
+corpora:
+  sample_news:
+    path: data/sample/news
+    title: Sample news
+    licence: MIT
+    note: Written and labelled by a language model, to exercise the pipeline.
+  sample_recipes:
+    path: data/sample/recipes
+    title: Sample recipes
+    licence: MIT
+    note: Written and labelled by a language model, to exercise the pipeline.
+  sample_campus:
+    path: data/sample/campus
+    title: Sample campus notices
+    licence: MIT
+    note: Written and labelled by a language model, to exercise the pipeline.
+
+# Each name is a family with its settings. Only those that a cell lists are trained.
+taggers:
+  crf:
+    family: crf
+    c1: 0.02
+    c2: 0.1
+  spacy-sm:
+    family: spacy
+    epochs: 20
+  minilm:
+    family: transformer
+    encoder: sentence-transformers/all-MiniLM-L6-v2
+    revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41
+    epochs: 5
+    learning_rate: 0.0002
+  distilbert-cased:
+    family: transformer
+    encoder: distilbert/distilbert-base-cased
+    revision: 6ea81172465e8b0ad3fddeed32b986cdcdcffcf0
+    head: crf
+    epochs: 4
+    learning_rate: 0.0001
+  bert-cased:
+    family: transformer
+    encoder: google-bert/bert-base-cased
+    revision: cd5ef92a9fb2f889e972770a36d4ed042daf221e
+    head: crf
+    epochs: 4
+    learning_rate: 0.00007
+
+cells:
+  sample_news-crf: {corpus: sample_news, tagger: crf}
+  sample_recipes-crf: {corpus: sample_recipes, tagger: crf}
+  sample_campus-crf: {corpus: sample_campus, tagger: crf}
+  sample_news-spacy-sm: {corpus: sample_news, tagger: spacy-sm}
+  sample_recipes-spacy-sm: {corpus: sample_recipes, tagger: spacy-sm}
+  sample_campus-spacy-sm: {corpus: sample_campus, tagger: spacy-sm}
+  sample_news-minilm: {corpus: sample_news, tagger: minilm}
+  sample_recipes-minilm: {corpus: sample_recipes, tagger: minilm}
+  sample_campus-minilm: {corpus: sample_campus, tagger: minilm}

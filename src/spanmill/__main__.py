@@ -1,0 +1,3 @@
+from spanmill.cli import main
+
+main(prog_name="spanmill")

@@ -1,0 +1,1 @@
+"""The Python functions behind the commands. The package exports them: `spanmill.read` and so on."""

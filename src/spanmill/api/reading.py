@@ -1,0 +1,54 @@
+"""Reads whatever a user calls data: a corpus's name, a file, a folder or a Hub data set."""
+
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from spanmill.corpora.declaration import Declaration
+from spanmill.corpora.sources import known_sources
+from spanmill.errors import SpanmillError, unknown_name
+from spanmill.formats.arrow import HUB_PREFIX
+from spanmill.formats.options import ReadOptions
+from spanmill.formats.reading import read_path
+from spanmill.scaffold import current_workspace
+from spanmill.tables import Corpus, Examples
+
+
+def read(data: str | Path, split: str | None = None, *, tag_column: int | str | None = None) -> Examples:
+    """The labelled sentences of a file, or of one split of a corpus or folder."""
+    return choose_split(read_corpus(data, tag_column=tag_column), split, data)
+
+
+def read_corpus(data: str | Path, *, tag_column: int | str | None = None) -> Corpus:
+    """All splits by name. Data that is not split is all `train`."""
+    return resolve(data, ReadOptions(tag_column=tag_column))[0]
+
+
+def resolve(data: str | Path, options: ReadOptions) -> tuple[Corpus, Declaration | None]:
+    """Read data, and find its declaration if it is a catalogue corpus. A path wins over a name."""
+    name = str(data)
+    if Path(name).exists() or name.startswith(HUB_PREFIX) or Path(name).stem != name:
+        return read_path(data, options), None
+    workspace = current_workspace()
+    sources = known_sources(workspace.params.corpora)
+    if name not in sources:
+        raise SpanmillError(f"no such file or folder, and an {unknown_name('corpus', name, sources)}")
+    source = sources[name]
+    if options.tag_column is not None:
+        source = replace(source, entry=replace(source.entry, tag_column=options.tag_column))
+    if own := source.entry.own_files(workspace.root):
+        return source.read(own), source.declared
+    with TemporaryDirectory() as scratch:
+        source.fetch(Path(scratch), workspace.root)
+        return source.read(Path(scratch)), source.declared
+
+
+def choose_split(corpus: Corpus, split: str | None, data: str | Path, default: str | None = None) -> Examples:
+    if split is None and len(corpus) == 1:
+        return next(iter(corpus.values()))
+    chosen = split or default
+    if chosen is None:
+        raise SpanmillError(f"{data}: choose a split: {', '.join(corpus)}.")
+    if chosen not in corpus:
+        raise SpanmillError(f"{data}: there is no {chosen} split. Choose one: {', '.join(corpus)}.")
+    return corpus[chosen]

@@ -1,0 +1,84 @@
+"""Decodes linear chains for every family that scores tags: Viterbi, and marginals for confidences.
+
+`emissions` is (token, tag) for sentences laid end to end. `moves` is (from tag, to tag), with a last row
+and column for the sentence's edge. Many sentences advance together, one position at a time.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from spanmill.schemes import Tags, chunk
+from spanmill.spans import Floats, Ints, SpanArray, bounds_of, concatenated_ranges
+
+FORBIDDEN = -1e4  # finite, so that sums and gradients stay finite
+_CELLS_PER_STEP = 1 << 18  # sentences x tags x tags; keeps a step in the processor's cache
+_FLOOR = -80.0  # keeps products of a few probabilities from vanishing
+
+
+def decode_chains(emissions: Floats, moves: Floats, names: tuple[str, ...], bounds: Ints) -> SpanArray:
+    """The spans on each sentence's best path. A span's score is that of its least certain tag."""
+    codes, certainty = best_paths(emissions, moves, bounds)
+    spans = chunk(Tags(codes, names, bounds))
+    inside = certainty[concatenated_ranges(spans.starts, spans.ends)]
+    return replace(spans, scores=np.minimum.reduceat(inside, bounds_of(spans.ends - spans.starts)[:-1]))
+
+
+def best_paths(emissions: Floats, moves: Floats, bounds: Ints) -> tuple[Ints, Floats]:
+    """Each token's tag on the best path, and that tag's marginal probability."""
+    lengths = np.diff(bounds)
+    emissions = emissions.astype(np.float32)
+    emissions[bounds[:-1][lengths > 0]] += moves[-1, :-1]
+    emissions[bounds[1:][lengths > 0] - 1] += moves[:-1, -1]
+    inner = moves[:-1, :-1].astype(np.float32)
+    codes, certainty = np.zeros(len(emissions), np.int64), np.zeros(len(emissions), np.float32)
+    for tokens, steps in _blocks(bounds, max(1, _CELLS_PER_STEP // inner.size)):
+        scores = np.ascontiguousarray(emissions[tokens].T)
+        scores -= scores.max(axis=0)
+        codes[tokens] = path = _viterbi(scores, inner, steps)
+        certainty[tokens] = _marginals(scores, inner, steps)[path, np.arange(len(path))]
+    return codes, certainty
+
+
+def _blocks(bounds: Ints, size: int) -> Iterator[tuple[Ints, list[tuple[slice, slice]]]]:
+    """Blocks of sentences, longest first, as all their first tokens, then all their second, and so on.
+
+    Each step pairs the tokens at one position with their predecessors.
+    """
+    lengths = np.diff(bounds)
+    order = np.argsort(-lengths, kind="stable")[: np.count_nonzero(lengths)]
+    for first in range(0, len(order), size):
+        block = order[first : first + size]
+        active = np.searchsorted(-lengths[block], -np.arange(lengths[block[0]]))
+        starts = bounds[block][concatenated_ranges(np.zeros_like(active), active)]
+        edges = list(pairwise(bounds_of(active).tolist()))
+        steps = [(slice(a, a + d - c), slice(c, d)) for (a, _), (c, d) in pairwise(edges)]
+        yield starts + np.repeat(np.arange(len(active)), active), steps
+
+
+def _viterbi(scores: Floats, moves: Floats, steps: list[tuple[slice, slice]]) -> Ints:
+    """`scores` is (tag, token)."""
+    best = scores.copy()
+    for before, here in steps:
+        best[:, here] += (best[:, None, before] + moves[:, :, None]).max(axis=0)
+    path = best.argmax(axis=0)  # final for last tokens; the loop sets the others
+    for before, here in reversed(steps):
+        path[before] = (best[:, before] + moves[:, path[here]]).argmax(axis=0)
+    return path
+
+
+def _marginals(scores: Floats, moves: Floats, steps: list[tuple[slice, slice]]) -> Floats:
+    """Forward-backward on probabilities, scaled at each step."""
+    weights = np.exp(np.maximum(scores, _FLOOR)).astype(np.float64)
+    flow = np.exp(np.maximum(moves - moves.max(), _FLOOR), dtype=np.float64)
+    forward, backward = weights.copy(), np.ones_like(weights)
+    for before, here in steps:
+        arriving = flow.T @ forward[:, before]
+        forward[:, here] *= arriving / arriving.sum(axis=0)
+    for before, here in reversed(steps):
+        leaving = flow @ (weights[:, here] * backward[:, here])
+        backward[:, before] = leaving / leaving.sum(axis=0)
+    forward *= backward
+    return forward / forward.sum(axis=0)

@@ -1,0 +1,19 @@
+from typing import Any
+
+import click
+
+from spanmill.cli import options
+
+
+@click.command("evaluate")
+@click.argument("model")
+@click.argument("data")
+@options.split
+@options.beta
+@options.tag_column
+@options.as_json
+def command(model: str, data: str, as_json: bool, **choices: Any) -> None:
+    """Tag and score a file, or the test split of a corpus or folder."""
+    from spanmill.api.scoring import evaluate
+
+    options.print_scores(evaluate(model, data, **choices), as_json)

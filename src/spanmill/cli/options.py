@@ -1,0 +1,65 @@
+"""Options and output that several commands share."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+import click
+
+from spanmill.scoring.records import Scores, Tally
+
+
+def _column(ctx: click.Context, parameter: click.Parameter, value: str | None) -> int | str | None:
+    return int(value) if value and value.removeprefix("-").isdecimal() else value
+
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+split = click.option(
+    "--split", type=click.Choice(["train", "validation", "test"]), help="Use only this split."
+)
+beta = click.option("--beta", type=click.FloatRange(0, min_open=True), default=1.0, help="Also give F-beta.")
+tag_column = click.option(
+    "--tag-column", callback=_column, help="The key, or the column counted from 1, that holds the tags."
+)
+
+
+def print_json(value: Any) -> None:
+    click.echo(json.dumps(value, ensure_ascii=False, indent=2, default=asdict))
+
+
+def print_table(rows: Sequence[Sequence[object]], text_columns: int = 1) -> None:
+    """Align the first columns left and the rest, which hold numbers, right."""
+    cells = [[_cell(value) for value in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells)]
+    for row in cells:
+        padded = (c.ljust(w) if i < text_columns else c.rjust(w) for i, (c, w) in enumerate(zip(row, widths)))
+        click.echo("  ".join(padded).rstrip())
+
+
+def _cell(value: object) -> str:
+    text = (
+        f"{value:.2f}" if isinstance(value, float) else f"{value:,}" if isinstance(value, int) else str(value)
+    )
+    return "".join(
+        c if c.isprintable() else repr(c)[1:-1] for c in text
+    )  # users' text cannot steer a terminal
+
+
+def print_scores(scores: Scores, as_json: bool) -> None:
+    if as_json:
+        print_json(scores)
+        return
+    rates = {**{f"  {k}": v for k, v in scores.types.items()}, "micro": scores.micro, "macro": scores.macro}
+    rows: list[list[object]] = [
+        [f"exact ({scores.mode})", "precision", "recall", "F1", "gold", f"F{scores.beta:g}"]
+    ]
+    for name, r in (rates | {"relaxed (MUC)": scores.relaxed.muc}).items():
+        gold = r.gold if isinstance(r, Tally) and name in rates else ""
+        rows.append([name, r.precision, r.recall, r.f1, gold, r.f_beta])
+    print_table([row[:-1] for row in rows] if scores.beta == 1 else rows)
+    e = scores.errors
+    click.echo(
+        f"\nerrors: {e.type} type, {e.boundary} boundary, {e.type_and_boundary} both, "
+        f"{e.missed} missed, {e.spurious} spurious"
+    )

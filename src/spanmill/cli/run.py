@@ -1,0 +1,26 @@
+import os
+import sys
+from pathlib import Path
+
+import click
+
+
+@click.command("run")
+@click.option("--study", help="A preset in studies/. By default, the study in params.yaml.")
+@click.option(
+    "--workspace", type=click.Path(path_type=Path), help="Where to run it. [default: workspaces/STUDY]"
+)
+@click.option("--jobs", type=click.IntRange(1), help="Stages at a time. [default: cores / training.threads]")
+def command(study: str | None, workspace: Path | None, jobs: int | None) -> None:
+    """Run a study's stale stages under Prefect."""
+    from spanmill.scaffold import study_workspace
+    from spanmill.workspace import Workspace
+
+    chosen = Workspace() if study else Workspace(workspace or Path())
+    if study and (workspace or study != chosen.params.study.name):
+        chosen = study_workspace(chosen, study, workspace)
+    click.echo(f"Running the study {chosen.params.study.name} in {chosen.root.resolve()}", err=True)
+    os.chdir(chosen.root)
+    os.execv(
+        sys.executable, [sys.executable, "-m", "flows.reproduce", *(["--jobs", str(jobs)] if jobs else [])]
+    )

@@ -1,0 +1,1 @@
+"""Turns sentences of any length into batches that an encoder can take."""

@@ -1,0 +1,1 @@
+"""Torch blocks that families share, and the one training loop."""

@@ -1,0 +1,62 @@
+"""Decoders that give each word a tag. Both decode through `chain`, so neither can give an illegal path."""
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn.utils.rnn import pad_sequence
+
+from spanmill.chain import FORBIDDEN, decode_chains
+from spanmill.schemes import legal_moves
+from spanmill.spans import Floats, Ints, SpanArray
+
+
+class SoftmaxHead(nn.Module):
+    def __init__(self, width: int, tags: tuple[str, ...]) -> None:
+        super().__init__()
+        self.tags = tags
+        self.linear = nn.Linear(width, len(tags))
+        self.penalty = np.where(legal_moves(tags), 0, FORBIDDEN).astype(np.float32)
+
+    def forward(self, words: Tensor) -> Tensor:
+        """(word, width) to emissions, (word, tag). In fp32, since bf16 would round close tags to ties."""
+        with torch.autocast(words.device.type, enabled=False):
+            return self.linear(words.float())
+
+    def loss(self, emissions: Tensor, gold: Tensor, lengths: list[int]) -> Tensor:
+        """The negative log-likelihood, summed over chains of these `lengths` laid end to end."""
+        return nn.functional.cross_entropy(emissions, gold, reduction="sum")
+
+    def moves(self) -> Floats:
+        return self.penalty
+
+    def decode(self, emissions: Floats, bounds: Ints) -> SpanArray:
+        return decode_chains(emissions, self.moves(), self.tags, bounds)
+
+
+class CrfHead(SoftmaxHead):
+    """Also learns a score for each move between tags (Lample et al. 2016)."""
+
+    def __init__(self, width: int, tags: tuple[str, ...]) -> None:
+        super().__init__(width, tags)
+        self.transitions = nn.Parameter(torch.zeros(len(tags), len(tags)))
+
+    def loss(self, emissions: Tensor, gold: Tensor, lengths: list[int]) -> Tensor:
+        # The edges go unpenalised, because a window may start or end inside a mention.
+        moves = self.transitions + torch.from_numpy(self.penalty[:-1, :-1]).to(emissions.device)
+        positions = torch.cat([torch.arange(length) for length in lengths]).to(emissions.device)
+        gold_moves = moves[gold[:-1], gold[1:]][positions[1:] > 0]
+        gold_score = emissions.gather(1, gold[:, None]).sum() + gold_moves.sum()
+        return log_partition(emissions, moves, lengths).sum() - gold_score
+
+    def moves(self) -> Floats:
+        return self.penalty + np.pad(self.transitions.detach().cpu().numpy(), (0, 1))
+
+
+def log_partition(emissions: Tensor, moves: Tensor, lengths: list[int]) -> Tensor:
+    """The log of the summed weights of all paths through each chain."""
+    padded = pad_sequence(list(emissions.split(lengths)))  # (position, chain, tag)
+    forward = [padded[0]]
+    for step in padded[1:].unbind():
+        forward.append(step + torch.logsumexp(forward[-1][:, :, None] + moves, dim=1))
+    last = torch.stack(forward)[torch.tensor(lengths) - 1, torch.arange(len(lengths))]
+    return torch.logsumexp(last, dim=1)

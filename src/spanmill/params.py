@@ -1,0 +1,82 @@
+"""params.yaml: one study, checked before anything runs."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+from annotated_types import Ge, Interval, MinLen
+from pydantic import StringConstraints
+
+from spanmill.catalog import TaggerSpec, parse_tagger
+from spanmill.corpora.declaration import corpus_names
+from spanmill.corpora.entry import CorpusEntry
+from spanmill.errors import SpanmillError, unknown_name
+from spanmill.parsing import parse
+
+# Names become folders, DVC stages and words of a shell command.
+Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_-]*$")]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Study:
+    name: Name
+    title: str
+    alpha: Annotated[float, Interval(gt=0, lt=1)] = 0.05
+
+
+@dataclass(frozen=True, kw_only=True)
+class Training:
+    seeds: Annotated[list[Annotated[int, Interval(ge=0, lt=2**32)]], MinLen(1)]
+    threads: Annotated[int, Ge(1)]
+
+    def __post_init__(self) -> None:
+        if len(set(self.seeds)) < len(self.seeds):
+            raise ValueError("a seed is listed twice.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Cell:
+    corpus: str
+    tagger: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Params:
+    study: Study
+    training: Training
+    corpora: dict[Name, CorpusEntry]
+    taggers: dict[Name, dict[str, Any]]
+    cells: Annotated[dict[Name, Cell], MinLen(1)]
+
+    def tagger(self, name: str, overrides: dict[str, Any] | None = None) -> TaggerSpec:
+        if name not in self.taggers:
+            raise SpanmillError(unknown_name("tagger", name, self.taggers))
+        return parse_tagger(name, self.taggers[name] | (overrides or {}), f"taggers.{name}")
+
+
+def parse_params(content: Any, path: Path) -> Params:
+    params = parse(Params, content, str(path))
+    try:
+        _check_names(params)
+    except SpanmillError as error:
+        raise SpanmillError(f"{path}: {error}") from None
+    return params
+
+
+def _check_names(params: Params) -> None:
+    for name in params.taggers:
+        params.tagger(name)
+    for name, entry in params.corpora.items():
+        if not entry.path and name not in corpus_names():
+            raise SpanmillError(
+                f"corpora: {unknown_name('corpus', name, corpus_names())} Your own needs a `path`."
+            )
+    first_name: dict[Cell, str] = {}
+    for name, cell in params.cells.items():
+        if cell.corpus not in params.corpora:
+            cause = unknown_name("corpus", cell.corpus, params.corpora)
+            raise SpanmillError(f"cells.{name}: {cause} It must be listed under `corpora`.")
+        if cell.tagger not in params.taggers:
+            raise SpanmillError(f"cells.{name}: {unknown_name('tagger', cell.tagger, params.taggers)}")
+        if first_name.setdefault(cell, name) != name:
+            raise SpanmillError(f"cells.{name}: the same as cells.{first_name[cell]}. Remove one.")

@@ -1,0 +1,117 @@
+"""Makes workspaces: a new one from the files that ship with spanmill, or one for a study's preset."""
+
+import logging
+import os
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from spanmill.errors import SpanmillError, unknown_name
+from spanmill.files import atomic, copy
+from spanmill.params import parse_params
+from spanmill.parsing import parse, read_yaml
+from spanmill.workspace import Workspace
+
+log = logging.getLogger(__name__)
+
+PIPELINE = ("dvc.yaml", "prefect.yaml", "flows", "tasks", ".dvcignore", ".gitignore")
+CONTENT = ("params.yaml", "studies", "data/sample")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Preset:
+    """A file in studies/: every tagger on every corpus. It builds on the params.yaml beside studies/."""
+
+    title: str
+    corpora: list[str]
+    taggers: list[str]
+    training: dict[str, Any] = field(default_factory=dict)
+    settings: dict[str, dict[str, Any]] = field(default_factory=dict)  # changes to taggers' rows
+
+
+def template_root() -> Path:
+    """A wheel carries the template. An editable install does not, but then this is the checkout."""
+    package = Path(__file__).parent
+    return package / "template" if (package / "template").is_dir() else package.parent.parent
+
+
+def current_workspace() -> Workspace:
+    """The workspace in the working directory, or else the template, for its taggers and sample."""
+    here = Path("flows/reproduce.py").exists() and Path("params.yaml").exists()
+    return Workspace() if here else Workspace(template_root())
+
+
+def init_workspace(root: Path) -> None:
+    if taken := [
+        name for name in (*PIPELINE, *CONTENT, ".dvc") if (root / name).exists() and name != ".gitignore"
+    ]:
+        raise SpanmillError(f"{root}: {taken[0]} is already there. Choose a new or empty folder.")
+    ignored = (root / ".gitignore").read_text() + "\n" if (root / ".gitignore").exists() else ""
+    for name in (*PIPELINE, *CONTENT):
+        copy(template_root() / name, root / name)
+    (root / ".gitignore").write_text(ignored + (root / ".gitignore").read_text())
+    _configure_dvc(root, cache=None)
+
+
+def study_workspace(base: Workspace, name: str, root: Path | None) -> Workspace:
+    """Expand a preset into a workspace of its own, which shares the DVC cache of `base`."""
+    workspace = Workspace(root or default_root(base, name))
+    params = _expand(base, name, workspace.root)
+    target, expanded = workspace.root / "params.yaml", workspace.state / "preset.yaml"
+    if not expanded.exists() and workspace.root.exists() and any(workspace.root.iterdir()):
+        raise SpanmillError(f"{workspace.root}: this folder is in use. Choose a new or empty one.")
+    if target.exists() and (found := workspace.params.study.name) != name:
+        raise SpanmillError(f"{workspace.root}: this workspace holds the study {found!r}. Choose another.")
+    if target.exists() and read_yaml(target) != read_yaml(expanded):
+        log.info("%s was edited, so it is kept. Delete it to return to the preset.", target)
+    else:
+        target.unlink(missing_ok=True)
+        for path in (expanded, target):
+            with atomic(path) as scratch:
+                scratch.write_text(yaml.safe_dump(params, sort_keys=False, allow_unicode=True), "utf-8")
+    for entry in PIPELINE:
+        copy(base.root / entry, workspace.root / entry)
+    if not (workspace.root / ".dvc" / "config").exists():
+        _configure_dvc(workspace.root, cache=(base.root / ".dvc" / "cache").resolve())
+    return Workspace(workspace.root)
+
+
+def default_root(base: Workspace, study: str) -> Path:
+    return base.root / "workspaces" / study
+
+
+def _expand(base: Workspace, name: str, root: Path) -> dict[str, Any]:
+    params, presets = base.params, {path.stem: path for path in (base.root / "studies").glob("*.yaml")}
+    content = read_yaml(base.root / "params.yaml")
+    if name != params.study.name:
+        if name not in presets:
+            raise SpanmillError(unknown_name("study", name, [params.study.name, *presets]))
+        preset = parse(Preset, read_yaml(presets[name]), str(presets[name]))
+        for tagger in [*preset.taggers, *preset.settings]:
+            if tagger not in params.taggers:
+                raise SpanmillError(f"{presets[name]}: {unknown_name('tagger', tagger, params.taggers)}")
+        content = {
+            "study": asdict(params.study) | {"name": name, "title": preset.title},
+            "training": content["training"] | preset.training,
+            "corpora": {corpus: content["corpora"].get(corpus, {}) for corpus in preset.corpora},
+            "taggers": {t: params.taggers[t] | preset.settings.get(t, {}) for t in preset.taggers},
+            "cells": {f"{c}-{t}": {"corpus": c, "tagger": t} for t in preset.taggers for c in preset.corpora},
+        }
+        parse_params(content, presets[name])
+    for entry in content["corpora"].values():
+        if entry.get("path") and not Path(entry["path"]).expanduser().is_absolute():
+            entry["path"] = os.path.relpath((base.root / entry["path"]).resolve(), root.resolve())
+    return content
+
+
+def _configure_dvc(root: Path, cache: Path | None) -> None:
+    lines = ["[core]", "    analytics = false", "    check_update = false"]
+    if not (root / ".git").exists():
+        lines.append("    no_scm = true")
+    if cache:
+        lines += ["[cache]", f'    dir = "{os.path.relpath(cache, (root / ".dvc").resolve())}"']
+    (root / ".dvc").mkdir(exist_ok=True)
+    (root / ".dvc" / ".gitignore").write_text("/config.local\n/tmp\n/cache\n")
+    (root / ".dvc" / "config").write_text("\n".join(lines) + "\n")

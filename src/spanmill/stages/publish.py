@@ -1,0 +1,33 @@
+"""Copies a study's results out of DVC's hands, which deletes outputs before every rerun."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from spanmill.errors import SpanmillError
+from spanmill.files import atomic, copy, read_json
+from spanmill.report.render import write_report
+from spanmill.stages.report import gather
+from spanmill.workspace import Workspace
+
+
+def publish(workspace: Workspace, target: Path) -> None:
+    """Write the report, which holds counts and no corpus text, with the parameters and the lock."""
+    if target.resolve() == workspace.report.resolve():
+        raise SpanmillError(
+            f"{target}: the pipeline itself writes and deletes this folder. Choose another with --out."
+        )
+    if (
+        target.exists()
+        and any(target.iterdir())
+        and not all((target / f).exists() for f in ("index.html", "dvc.lock"))
+    ):
+        raise SpanmillError(
+            f"{target}: this folder holds something other than a published study. Choose another."
+        )
+    results = gather(workspace)
+    if not any(cell.seeds for cell in results.cells):
+        raise SpanmillError(f"{workspace.root}: no cell has a current result. Run the study first.")
+    with atomic(target) as scratch:
+        for name in ("params.yaml", "dvc.lock"):
+            copy(workspace.root / name, scratch / name)
+        write_report(replace(results, commit=read_json(workspace.stamps / "commit.json")), scratch)

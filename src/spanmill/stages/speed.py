@@ -1,0 +1,50 @@
+"""Times tagging. `spanmill run` starts this stage only when no other is running."""
+
+import platform
+import re
+import sys
+import time
+from dataclasses import asdict
+from pathlib import Path
+from statistics import median
+
+from spanmill.files import files_under, write_json
+from spanmill.model import load
+from spanmill.params import Cell
+from spanmill.results import Speed
+from spanmill.tables import read_split
+from spanmill.workspace import Workspace
+
+_MAX_SENTENCES, _WARM_UP_SENTENCES, _MIN_SECONDS = 5000, 20, 0.5
+
+
+def run(workspace: Workspace, cell: Cell) -> None:
+    folder, threads = workspace.model(cell), workspace.params.training.threads
+    model = load(folder, threads=threads)
+    sentences = read_split(workspace.bio(cell.corpus), "test").sentences()[:_MAX_SENTENCES]
+    model.tagger.tag(sentences[:_WARM_UP_SENTENCES])
+    seconds: list[float] = []
+    while sum(seconds) < _MIN_SECONDS:
+        started = time.perf_counter()
+        model.tagger.tag(sentences)
+        seconds.append(time.perf_counter() - started)
+    speed = Speed(
+        words_per_second=sum(len(sentence.tokens) for sentence in sentences) / median(seconds),
+        threads=threads,
+        hardware=_gpu_name() or _cpu_name(),
+        model_bytes=sum(
+            f.stat().st_size for f in files_under(folder) if not f.is_relative_to(folder / "seeds")
+        ),
+    )
+    write_json(workspace.speed(cell), {"inputs": model.manifest.inputs, "result": asdict(speed)})
+
+
+def _gpu_name() -> str | None:
+    torch = sys.modules.get("torch")
+    return torch.cuda.get_device_name() if torch and torch.cuda.is_initialized() else None
+
+
+def _cpu_name() -> str:
+    info = Path("/proc/cpuinfo")
+    named = re.search(r"model name\s*: (.+)", info.read_text()) if info.exists() else None
+    return named[1] if named else platform.machine()

@@ -1,0 +1,21 @@
+from dataclasses import dataclass
+from typing import Annotated
+
+from annotated_types import Ge, Gt, Interval
+
+NEEDS = {"spacy": "spacy"}
+USES_GPU = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """spaCy's transition-based recogniser over hash embeddings and a CNN, as in en_core_web_sm."""
+
+    language: str = "en"
+    epochs: Annotated[int, Ge(1)] = 20
+    patience: Annotated[int, Ge(1)] = 5  # evaluations, about one an epoch, without a better validation F1
+    dropout: Annotated[float, Interval(ge=0, lt=1)] = 0.1
+    learning_rate: Annotated[float, Gt(0)] = 0.001
+
+    def __str__(self) -> str:
+        return "spaCy's small CNN, trained from scratch"

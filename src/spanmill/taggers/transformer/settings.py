@@ -1,0 +1,27 @@
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from annotated_types import Ge, Interval
+
+from spanmill.neural.schedule import Schedule
+
+NEEDS = {"torch": "torch", "transformers": "transformers"}
+USES_GPU = True
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings(Schedule):
+    """A fine-tuned encoder that tags each word by its first piece (Devlin et al. 2019)."""
+
+    encoder: str  # a Hub id or a folder
+    revision: str | None = None  # the Hub commit of the base weights
+    head: Literal["softmax", "crf"] = "softmax"
+    scheme: Literal["IOBES", "BIO"] = "IOBES"
+    window: Annotated[int, Ge(16)] = 256  # in pieces; longer sentences are read in overlapping windows
+    context: Annotated[int, Ge(0)] = 0  # pieces of the document on each side (Schweter and Akbik 2020)
+    dropout: Annotated[float, Interval(ge=0, lt=1)] = 0.1
+    train_embeddings: bool = False  # the table of pieces, which costs much time and seldom helps
+
+    def __str__(self) -> str:
+        context = ", document context" if self.context else ""
+        return f"{self.encoder.rstrip('/').rpartition('/')[2]}, fine-tuned, {self.head} head{context}"

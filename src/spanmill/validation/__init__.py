@@ -1,0 +1,1 @@
+"""Checks a corpus before training. `gate` can stop it; `statistics` only describes it."""

@@ -1,0 +1,71 @@
+"""A folder with one study. The paths here are those of dvc.yaml."""
+
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from pathlib import Path
+
+from spanmill.errors import SpanmillError
+from spanmill.files import digest, digest_json
+from spanmill.params import Cell, Params, parse_params
+from spanmill.parsing import read_yaml
+
+
+@dataclass(frozen=True)
+class Workspace:
+    root: Path = Path()
+
+    @cached_property
+    def params(self) -> Params:
+        path = self.root / "params.yaml"
+        if not path.exists():
+            raise SpanmillError(
+                f"{self.root.resolve()}: no params.yaml here. `spanmill init DIR` makes a workspace."
+            )
+        return parse_params(read_yaml(path), path)
+
+    @property
+    def state(self) -> Path:
+        """What DVC does not track: checkpoints, and Prefect's database."""
+        return self.root / ".spanmill"
+
+    @property
+    def stamps(self) -> Path:
+        return self.root / "data" / "stamps"
+
+    @property
+    def report(self) -> Path:
+        return self.root / "reports" / self.params.study.name
+
+    def stamp(self, kind: str, name: str) -> Path:
+        return self.stamps / kind / f"{name}.json"
+
+    def raw(self, corpus: str) -> Path:
+        return self.root / "data" / "raw" / corpus
+
+    def bio(self, corpus: str) -> Path:
+        return self.root / "data" / "bio" / corpus
+
+    def validation(self, corpus: str) -> Path:
+        return self.root / "data" / "validation" / f"{corpus}.json"
+
+    def model(self, cell: Cell) -> Path:
+        """The model of the first seed. Those of the others are inside it: see `seed_folder`."""
+        return self.root / "models" / cell.corpus / cell.tagger
+
+    def predictions(self, cell: Cell) -> Path:
+        return self.root / "data" / "predictions" / cell.corpus / cell.tagger
+
+    def scores(self, cell: Cell) -> Path:
+        return self.root / "data" / "scores" / cell.corpus / f"{cell.tagger}.json"
+
+    def speed(self, cell: Cell) -> Path:
+        return self.root / "data" / "speed" / cell.corpus / f"{cell.tagger}.json"
+
+    def seed_folder(self, model: Path, seed: int) -> Path:
+        return model if seed == self.params.training.seeds[0] else model / "seeds" / str(seed)
+
+    def inputs(self, cell: Cell) -> str:
+        """A digest of all that a cell's models depend on. Checkpoints and results carry it."""
+        files = [self.bio(cell.corpus), self.stamp("taggers", cell.tagger), self.stamp("stages", "train")]
+        digests = [digest(path) if path.exists() else None for path in files]
+        return digest_json([digests, self.params.taggers[cell.tagger], asdict(self.params.training)])

@@ -1,0 +1,1 @@
+"""Prefect tasks around DVC's stages, and the order and the devices that they run in."""

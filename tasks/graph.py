@@ -1,0 +1,53 @@
+"""Asks DVC for the stages, their order, and which are stale."""
+
+import logging
+from functools import cache
+from pathlib import Path
+
+from dvc.dvcfile import Lockfile
+from dvc.exceptions import DvcException
+from dvc.repo import Repo
+
+from spanmill.errors import SpanmillError
+from spanmill.workspace import Workspace
+from tasks.schedule import Stage
+
+log = logging.getLogger("spanmill.run")
+
+_MODEL_STAGES = ("train", "predict", "speed")
+
+
+def plan_stages(workspace: Workspace) -> list[Stage]:
+    """Every stage after `stamp`, in the order of dvc.yaml."""
+    with Repo(str(workspace.root)) as repo:
+        graph, changed = repo.index.graph, repo.status()
+        upstream = {
+            stage.name: tuple(before.name for before in graph.successors(stage) if before.name != "stamp")
+            for stage in repo.index.stages
+            if stage.path == str(Path(repo.root_dir, "dvc.yaml")) and stage.name != "stamp"
+        }
+
+    @cache
+    def stale(name: str) -> bool:  # DVC's status leaves out what follows a changed stage
+        return name in changed or any(map(stale, upstream[name]))
+
+    return [Stage(name, before, stale(name), _uses_gpu(workspace, name)) for name, before in upstream.items()]
+
+
+def _uses_gpu(workspace: Workspace, stage: str) -> bool:
+    kind, _, cell = stage.partition("@")
+    return kind in _MODEL_STAGES and workspace.params.tagger(workspace.params.cells[cell].tagger).uses_gpu
+
+
+def discard_broken_lock(workspace: Workspace) -> None:
+    """DVC rewrites dvc.lock in place, so a kill can cut it short. Its run cache then restores each stage."""
+    lock = workspace.root / "dvc.lock"
+    try:
+        with Repo(str(workspace.root)) as repo:
+            try:
+                Lockfile(repo, str(lock.resolve())).load()
+            except DvcException:
+                kept = lock.replace(workspace.state / "broken.lock")
+                log.warning("dvc.lock could not be read, and was moved to %s", kept)
+    except DvcException as error:
+        raise SpanmillError(f"DVC cannot open this workspace: {error}") from None

@@ -29,7 +29,7 @@ _MAX_JOBS = 256
 _RECORD_SECONDS = 60
 
 
-@flow(task_runner=ThreadPoolTaskRunner(max_workers=_MAX_JOBS))  # type: ignore[arg-type]
+@flow(task_runner=ThreadPoolTaskRunner(max_workers=_MAX_JOBS))
 def reproduce(jobs: int | None = None) -> None:
     """Run each stage once those before it have succeeded. A failure stops only what depends on it."""
     workspace = Workspace()
@@ -100,7 +100,7 @@ def main() -> None:
             try:
                 reproduce(jobs)
             finally:
-                APILogHandler.flush()
+                APILogHandler().flush()
     except SpanmillError as error:
         sys.exit(f"Error: {error}")
     except KeyboardInterrupt:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import is_dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, TypeVar, cast, get_args, get_origin, get_type_hints
 
 import yaml
 from pydantic import ConfigDict, TypeAdapter, ValidationError
@@ -25,7 +25,7 @@ def read_yaml(path: Path) -> Any:
 def parse(kind: type[T], value: Any, where: str) -> T:
     """Build `kind` from plain data. `where` starts the message if that fails."""
     try:
-        return _adapter(kind).validate_python([value])[0]
+        return _adapter(cast(Any, kind)).validate_python([value])[0]
     except ValidationError as error:
         # A misspelt key also leaves the right one missing; the misspelling is the cause.
         problem = min(error.errors(), key=lambda e: e["type"] != "unexpected_keyword_argument")

@@ -1,7 +1,9 @@
 """Tag schemes: from one tag a token to spans, and back. Spans are the truth; tags are derived."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain, count
 from typing import Literal, Self
 
 import numpy as np
@@ -35,15 +37,15 @@ class Scheme:
 
 # Where two schemes fit some tags equally well, the earlier is taken.
 SCHEMES = {
-    "IO": Scheme(*"IIII"),
-    "BIO": Scheme(*"BBII"),
-    "IOB1": Scheme(*"BBII", marks_only_touching=True),
-    "IOE": Scheme(*"EIIE"),
-    "IOBES": Scheme(*"SBIE"),
-    "BILOU": Scheme(*"UBIL"),
-    "BMEWO": Scheme(*"WBME"),
-    "IE": Scheme(*"EIIE", marks_outside=True),
-    "BIES": Scheme(*"SBIE", marks_outside=True),
+    "IO": Scheme("I", "I", "I", "I"),
+    "BIO": Scheme("B", "B", "I", "I"),
+    "IOB1": Scheme("B", "B", "I", "I", marks_only_touching=True),
+    "IOE": Scheme("E", "I", "I", "E"),
+    "IOBES": Scheme("S", "B", "I", "E"),
+    "BILOU": Scheme("U", "B", "I", "L"),
+    "BMEWO": Scheme("W", "B", "M", "E"),
+    "IE": Scheme("E", "I", "I", "E", marks_outside=True),
+    "BIES": Scheme("S", "B", "I", "E", marks_outside=True),
 }
 
 
@@ -62,7 +64,14 @@ class Tags:
 
     @classmethod
     def from_lists(cls, tags: Sequence[Sequence[str]]) -> Self:
-        return cls.from_arrow(pa.array(tags, pa.list_(pa.string())).flatten(), bounds_of(map(len, tags)))
+        code_of: defaultdict[str, int] = defaultdict(count().__next__)
+        bounds = bounds_of(map(len, tags))
+        codes = np.fromiter(map(code_of.__getitem__, chain.from_iterable(tags)), np.intp, bounds[-1])
+        if any(isinstance(sentence, str) for sentence in tags[:1]) or not all(
+            isinstance(t, str) for t in code_of
+        ):
+            raise SpanmillError("expected a list of tags for each sentence, as in [['B-PER', 'O']].")
+        return cls(codes, tuple(code_of), bounds)
 
     def to_lists(self) -> list[list[str]]:
         flat = np.array(self.names, object)[self.codes].tolist()
@@ -141,9 +150,11 @@ def decode(tags: Tags, *, repair: Repair, scheme: str | None = None) -> Decoded:
     that it lacks, the scheme that needs the fewest repairs is taken.
     """
     spans, candidates = chunk(tags), _candidates(tags)
-    illegal = {
-        name: _illegal(spans, tags, name) for name in ([scheme] if scheme in candidates else candidates)
-    }
+    illegal = {}
+    for name in [scheme] if scheme in candidates else candidates:
+        illegal[name] = _illegal(spans, tags, name)
+        if not illegal[name].any():
+            break
     best = min(illegal, key=lambda name: int(illegal[name].sum()))
     return Decoded(spans[~illegal[best]] if repair == "discard" else spans, best, int(illegal[best].sum()))
 

@@ -11,7 +11,7 @@ from spanmill.api.reading import choose_split, resolve
 from spanmill.errors import SpanmillError
 from spanmill.formats.options import ReadOptions
 from spanmill.model import Model, load, predict
-from spanmill.schemes import Tags, decode
+from spanmill.schemes import Tags, chunk, decode
 from spanmill.scoring.records import Scores
 from spanmill.scoring.scores import score_examples, score_spans
 from spanmill.spans import SpanArray
@@ -78,6 +78,8 @@ def _spans(side: Labelled, options: ReadOptions) -> tuple[SpanArray, str | None,
         )
     if isinstance(side, Examples):
         return side.span_array, side.scheme, side
+    if options.repair == "conlleval":  # needs no scheme, and finding one takes time
+        return chunk(Tags.from_lists(side)), None, None
     decoded = decode(Tags.from_lists(side), repair=options.repair, scheme=options.scheme)
     return decoded.spans, decoded.scheme, None
 

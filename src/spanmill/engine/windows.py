@@ -31,7 +31,8 @@ def cut_windows(sentences: Sequence[Sentence], piece_bounds: Ints, size: int, co
             too_long = pieces[end] - pieces[start] > size
             parts = _parts(pieces, start, end, size // 2) if too_long else [(start, end)] * (end > start)
             reach = (bounds[first], bounds[last]) if context else (start, end)
-            windows += [_widened(pieces, *part, reach, size, size if too_long else context) for part in parts]
+            wish = size if too_long else context
+            windows += [_widened(pieces, a, b, reach, size, wish) for a, b in parts]
     return windows
 
 

@@ -18,6 +18,8 @@ def read_brackets(source: Source, text: str) -> Examples:
     lines = Lines(source, text)
     cells = lines.split_at_spaces()
     rows = np.flatnonzero(lines.plain)
+    if not len(rows):
+        raise lines.error(0, "the file holds no tokens.")
     if len(narrow := rows[cells.widths[rows] <= _ENTITY_COLUMN]):
         raise lines.error(narrow[0], f"a CoNLL-2012 line has its entities in column {_ENTITY_COLUMN + 1}.")
     bounds, columns = lines.group(lines.plain)

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.json
 
 from spanmill.errors import SpanmillError
@@ -14,6 +15,8 @@ from spanmill.formats.options import ReadOptions, Source
 from spanmill.formats.span_records import Record, has_spans, read_span_records
 from spanmill.formats.tag_lists import find_keys, read_tag_lists
 from spanmill.tables import Examples
+
+_BLOCK_BYTES = 1 << 17
 
 
 def read_json_lines(source: Source, text: str, options: ReadOptions) -> Examples:
@@ -36,7 +39,7 @@ def read_json_lines(source: Source, text: str, options: ReadOptions) -> Examples
         return read_span_records(records(), source)
     schema = _schema(*find_keys(first, source, options), records())
     try:
-        table = _parse_all(text, schema)
+        table = _parse_all(lines.data, schema, pc.max(pc.binary_length(lines.text)).as_py())
     except pa.ArrowInvalid as error:
         raise _first_misfit(records(), schema, source) or SpanmillError(f"{source.path}: {error}") from None
     if len(table) != len(rows):
@@ -61,11 +64,11 @@ def _schema(token_key: str, tag_key: str, records: Iterator[tuple[int, Record]])
     return pa.schema(fields | {"doc_id": pa.int64() if isinstance(first.get("doc_id"), int) else pa.string()})
 
 
-def _parse_all(text: str, schema: pa.Schema) -> pa.Table:
-    data = text.encode()
+def _parse_all(data: pa.Buffer | bytes, schema: pa.Schema, longest_line: int) -> pa.Table:
+    """Blocks are parsed side by side, and each must hold a whole line."""
     return pyarrow.json.read_json(
         pa.BufferReader(data),
-        pyarrow.json.ReadOptions(block_size=len(data) + 1),
+        pyarrow.json.ReadOptions(block_size=longest_line + _BLOCK_BYTES),
         pyarrow.json.ParseOptions(explicit_schema=schema, unexpected_field_behavior="ignore"),
     )
 
@@ -76,8 +79,9 @@ def _first_misfit(
     """Arrow's errors name no line, so look for it."""
     for line, record in records:
         for field in schema:
+            data = json.dumps({field.name: record.get(field.name)}).encode()
             try:
-                _parse_all(json.dumps({field.name: record.get(field.name)}), pa.schema([field]))
+                _parse_all(data, pa.schema([field]), len(data))
             except pa.ArrowInvalid:
                 return SpanmillError(
                     f"{source.path}:{line}: `{field.name}` must be of the type {field.type}."

@@ -45,7 +45,10 @@ class Lines:
         self.source = source
         if "\r" in text:
             text = text.replace("\r\n", "\n").replace("\r", "\n")
-        self.text = pc.ascii_trim_whitespace(pc.split_pattern(pa.array([text], pa.string()), "\n").values)
+        self.data = pa.py_buffer(text.encode())
+        ends = np.flatnonzero(np.frombuffer(self.data, np.uint8) == ord("\n"))
+        offsets = pa.py_buffer(np.concatenate([[0], ends, [len(self.data)]], dtype=np.int32))
+        self.text = pc.ascii_trim_whitespace(pa.StringArray.from_buffers(len(ends) + 1, offsets, self.data))
         self.blank = pc.binary_length(self.text).to_numpy() == 0
         self.docstart = as_mask(pc.starts_with(self.text, "-DOCSTART-"))
         # A line that starts with # is a token or a comment, depending on what else it holds.
@@ -69,10 +72,9 @@ class Lines:
         if len(strays):
             raise self.error(strays[0], "this token has no tag. Add one, or start a comment with '# '.")
         documents = self._documents(comments)
-        breaks = self.blank.copy()
-        breaks[list(documents)] = True
         rows = np.flatnonzero(is_token)
-        firsts = np.flatnonzero(np.diff(np.cumsum(breaks, dtype=np.int32)[rows], prepend=-1))
+        breaks = np.concatenate([[0], np.flatnonzero(self.blank), np.fromiter(documents, np.int64)])
+        firsts = np.unique(np.searchsorted(rows, breaks[breaks <= rows[-1]]))
         names = pa.array([None, *documents.values()], pa.string())
         doc_ids = names.take(np.searchsorted(list(documents), rows[firsts]))
         return np.append(firsts, len(rows)), {"doc_id": doc_ids, **self.source.columns(rows[firsts] + 1)}

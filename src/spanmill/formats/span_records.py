@@ -108,7 +108,7 @@ def _locate(tokens: list[str], text: str) -> Offsets:
 def _cut(words: Offsets, spans: list[Span]) -> Offsets:
     """Split the words that a span starts or ends inside."""
     edges = sorted({edge for span in spans for edge in (span.start, span.end)})
-    pieces = []
+    pieces: Offsets = []
     for start, end in words:
         pieces += pairwise([start, *edges[bisect_left(edges, start + 1) : bisect_left(edges, end)], end])
     return pieces

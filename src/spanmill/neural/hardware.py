@@ -1,7 +1,12 @@
 """Chooses the device and the precision for this machine."""
 
+import os
+
 import torch
 from torch import nn
+
+# oneDNN compiles a kernel for each shape of batch, and by default keeps fewer than one epoch uses.
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "8192")
 
 
 def pick_device() -> torch.device:

@@ -22,7 +22,7 @@ from spanmill.spans import Ints
 log = logging.getLogger(__name__)
 
 CHECKPOINT_SECONDS = 60.0
-MIN_BATCHES = 100  # an epoch; small data gets smaller batches, since it needs updates more than speed
+MIN_BATCHES = 20  # an epoch; small data gets smaller batches, since it needs updates more than speed
 
 
 class Task(Protocol):

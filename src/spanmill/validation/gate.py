@@ -101,7 +101,7 @@ class _Checker:
     ) -> list[str]:
         batch = self.batches.get_batch({"dataframe": frame})
         outcome = batch.validate(gx.ExpectationSuite(split, list(suite)), result_format="SUMMARY")
-        failed = [result for result in outcome.results if not result.success]
+        failed: list[Any] = [result for result in outcome.results if not result.success]
         return [f"{split}: {r.expectation_config.description}{_evidence(r.result, examples)}" for r in failed]
 
 

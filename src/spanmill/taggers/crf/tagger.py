@@ -57,7 +57,7 @@ class Tagger:
         moves = np.zeros((len(code_of) + 1,) * 2, np.float32)
         for (before, after), weight in learned.transitions.items():
             moves[code_of[before], code_of[after]] = weight
-        keep = weights.any(axis=1)
+        keep = np.count_nonzero(weights, axis=1) > 0
         keep[0] = True  # stands for unknown features
         return cls(index.subset(keep), tuple(code_of), weights[keep], moves)
 

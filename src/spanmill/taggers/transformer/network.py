@@ -47,7 +47,7 @@ def load_encoder(name: str | Path, revision: str | None, dropout: float) -> tupl
     """An encoder in fp32 and its tokenizer. Code from the Hub is never run."""
     logging.set_verbosity_error()
     logging.disable_progress_bar()
-    origin = {"revision": revision, "trust_remote_code": False}
+    origin: dict[str, Any] = {"revision": revision, "trust_remote_code": False}
     try:
         config = AutoConfig.from_pretrained(name, **origin)
         rates = dict.fromkeys(_ATTENTION_DROPOUT, 0.0) | dict.fromkeys(_HIDDEN_DROPOUT, dropout)

@@ -1,0 +1,15 @@
+"""python -m benchmarks [NAME ...] [--corpus NAME]"""
+
+import argparse
+from importlib import import_module
+
+NAMES = ("reading", "scoring", "crf", "finetuning", "startup")
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("names", nargs="*", help=f"of {', '.join(NAMES)}; by default, all")
+parser.add_argument("--corpus", default="bc5cdr")
+parser.add_argument("--tagger", default="bert-cased", help="the transformer to fine-tune")
+arguments = parser.parse_args()
+for name in arguments.names or NAMES:
+    print(f"\n== {name}", flush=True)
+    import_module(f"benchmarks.{name}").run(arguments)

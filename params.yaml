@@ -54,7 +54,8 @@ taggers:
     revision: cd5ef92a9fb2f889e972770a36d4ed042daf221e
     head: crf
     epochs: 4
-    learning_rate: 0.00007
+    learning_rate: 0.0001
+    frozen_layers: 4
 
 cells:
   sample_news-crf: {corpus: sample_news, tagger: crf}

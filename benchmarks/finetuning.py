@@ -130,7 +130,7 @@ def run(arguments):
         # The learning rate falls to zero over the run, so each length is a run of its own.
         for epochs in range(1, PEER_EPOCHS + 1):
             seconds, f1 = run_ours(params.tagger(spec.name, {"epochs": epochs}), train, validation, scratch)
-            note = f"F1 {f1:.2f} in {seconds:.0f} s, {seconds / peer_seconds:.2f} of the time to its {target:.2f}"
+            note = f"F1 {f1:.2f} in {seconds:.0f} s, {seconds / peer_seconds:.2f} of its time to {target:.2f}"
             compare(f"epochs: {epochs}", train.bounds[-1], peer_epoch, seconds / epochs, note)
             if f1 >= target:
                 break

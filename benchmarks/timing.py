@@ -4,7 +4,7 @@ from statistics import median
 
 
 def timed(work, repeats=5):
-    """The median seconds of `work`, and its last result. The garbage collector is off, which helps the peers."""
+    """The median seconds of `work`, and its last result. The collector is off, which helps the peers."""
     seconds = []
     for _ in range(repeats):
         result = None

@@ -6,20 +6,27 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast, get_args, get_origin, get_type_hints
 
-import yaml
 from pydantic import ConfigDict, TypeAdapter, ValidationError
+from ruamel.yaml import YAML, YAMLError
 
 from spanmill.errors import SpanmillError, unknown_name
-from spanmill.files import read_text
+from spanmill.files import atomic, read_text
 
 T = TypeVar("T")
 
 
 def read_yaml(path: Path) -> Any:
+    """With DVC's own parser, so that both read params.yaml alike."""
     try:
-        return yaml.safe_load(read_text(path))
-    except yaml.YAMLError as error:
-        raise SpanmillError(f"{path}: not valid YAML: {error}") from None
+        return YAML(typ="safe").load(read_text(path))
+    except YAMLError as error:
+        line = f":{mark.line + 1}" if (mark := getattr(error, "problem_mark", None)) else ""
+        raise SpanmillError(f"{path}{line}: not valid YAML: {getattr(error, 'problem', error)}") from None
+
+
+def write_yaml(path: Path, value: Any) -> None:
+    with atomic(path) as scratch:
+        YAML().dump(value, scratch)
 
 
 def parse(kind: type[T], value: Any, where: str) -> T:

@@ -6,12 +6,10 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from spanmill.errors import SpanmillError, unknown_name
-from spanmill.files import atomic, copy
+from spanmill.files import copy
 from spanmill.params import parse_params
-from spanmill.parsing import parse, read_yaml
+from spanmill.parsing import parse, read_yaml, write_yaml
 from spanmill.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -68,9 +66,8 @@ def study_workspace(base: Workspace, name: str, root: Path | None) -> Workspace:
         log.info("%s was edited, so it is kept. Delete it to return to the preset.", target)
     else:
         target.unlink(missing_ok=True)
-        for path in (expanded, target):
-            with atomic(path) as scratch:
-                scratch.write_text(yaml.safe_dump(params, sort_keys=False, allow_unicode=True), "utf-8")
+        write_yaml(expanded, params)
+        write_yaml(target, params)
     for entry in PIPELINE:
         copy(base.root / entry, workspace.root / entry)
     if not (workspace.root / ".dvc" / "config").exists():

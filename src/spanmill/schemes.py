@@ -94,6 +94,12 @@ def split_tag(tag: str) -> tuple[str, str]:
     return "", OUTSIDE if tag == "o" else tag
 
 
+def is_tag(text: str) -> bool:
+    """Whether this is `O` or has a prefix."""
+    prefix, label = split_tag(text)
+    return bool(prefix) or label == OUTSIDE
+
+
 def get_scheme(name: str) -> Scheme:
     if name not in SCHEMES:
         raise SpanmillError(unknown_name("tag scheme", name, SCHEMES))

@@ -14,9 +14,9 @@ PACKAGE = Path(__file__).parent
 _DISTRIBUTIONS = {
     "bs4": ["beautifulsoup4"],
     "pycrfsuite": ["python-crfsuite"],
+    "ruamel": ["ruamel.yaml"],
     "spacy": ["spacy", "thinc"],
     "transformers": ["transformers", "tokenizers"],
-    "yaml": ["PyYAML"],
 }
 
 

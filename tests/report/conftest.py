@@ -2,12 +2,14 @@
 
 import random
 import zlib
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
 import pytest
 
 from spanmill.results import CellResult, CorpusResult, SeedResult, Speed, SplitStatistics, StudyResults, Units
+from spanmill.scoring.breakdowns import by_novelty
 from spanmill.scoring.scores import score_spans
 from spanmill.spans import Span, SpanArray, bounds_of
 
@@ -41,7 +43,8 @@ def seed_result(gold, types, skill, seed, salt):
     bounds = bounds_of([TOKENS] * len(gold))
     words = pa.array(np.random.default_rng(0).choice(list("abcd"), bounds[-1]).tolist())
     arrays = (SpanArray.from_spans(spans, bounds) for spans in (gold, predicted))
-    scores = score_spans(*arrays, words=words, known_mentions=pa.array(["a", "b", "c", "a b"]))
+    novelty = partial(by_novelty, words=words, known=pa.array(["a", "b", "c", "a b"]))
+    scores = score_spans(*arrays, novelty=novelty)
     correct = [len(set(g) & set(p)) for g, p in zip(gold, predicted)]
     units = Units(list(map(len, gold)), list(map(len, predicted)), correct)
     return SeedResult(seed, scores, scores.micro.f1 + rng.random(), units)

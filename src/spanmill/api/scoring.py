@@ -46,6 +46,16 @@ def score(
     truth, scheme, truth_rows = _spans(gold, gold_options)
     guess, _, guess_rows = _spans(predicted, replace(options, scheme=scheme))
     _require_aligned(truth, guess, truth_rows)
+    if (
+        gold_options is not options
+        and len(truth.labels) > 1
+        and guess.labels
+        and not set(truth.labels) & set(guess.labels)
+    ):
+        raise SpanmillError(
+            f"{gold}: its last two columns share no entity type, so they are not gold and predicted tags. "
+            "Give the predictions as a second file."
+        )
     if truth_rows and guess_rows and gold is not predicted:
         _require_same_tokens(truth_rows, guess_rows)
     return score_spans(truth, guess, beta=beta, mode="strict" if strict else "conlleval")

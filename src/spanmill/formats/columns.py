@@ -1,17 +1,16 @@
 """Column files: one token a line with its tag, and a blank line after each sentence."""
 
 import re
-from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from spanmill.errors import SpanmillError
-from spanmill.formats.layout import find_tag_columns, find_token_column, is_tag
+from spanmill.formats.layout import find_tag_columns, find_token_column
 from spanmill.formats.lines import Cells, Lines, as_mask
-from spanmill.formats.options import ReadOptions, Source, from_tags
-from spanmill.schemes import Tags, chunk, split_tag
+from spanmill.formats.options import ReadOptions, Source, from_tags, refuse_slips
+from spanmill.schemes import Tags, chunk, is_tag
 from spanmill.spans import Ints, Mask, SpanArray
 from spanmill.tables import Examples
 
@@ -32,7 +31,9 @@ def read_columns(source: Source, text: str, options: ReadOptions) -> Examples:
     rows = np.flatnonzero(is_token)
     bounds, columns = lines.group(is_token)
     words = _without_language_prefix(cells.column(rows, find_token_column(sample, tag_columns)))
-    levels = [_checked(Tags.from_arrow(cells.column(rows, i), bounds), lines, rows) for i in tag_columns]
+    levels = [Tags.from_arrow(cells.column(rows, index), bounds) for index in tag_columns]
+    for level in levels:
+        refuse_slips(level, lambda token: f"{source.path}:{rows[token] + 1}")
     examples = from_tags(words, levels[0], options, **columns)
     if len(levels) == 1:
         return examples
@@ -81,7 +82,7 @@ def _index(column: int | str, width: int, source: Source) -> int:
 
 
 def _hashed_tokens(lines: Lines, cells: Cells, width: int, plain: Ints, tag_column: int) -> Ints:
-    """The lines that start with # and have a tag in the right place, such as hashtags."""
+    """The lines that start with # and have a tag in the right place."""
     rows = np.flatnonzero(lines.hashed & (cells.widths == width))
     found = cells.column(rows, tag_column)
     tags = [cell for cell in found.unique().to_pylist() if is_tag(cell)]
@@ -96,18 +97,3 @@ def _without_language_prefix(words: pa.Array) -> pa.Array:
     if prefix and len(words) > 1 and pc.all(pc.starts_with(words, prefix[0])).as_py():
         return pc.utf8_slice_codeunits(words, prefix.end())
     return words
-
-
-def _checked(tags: Tags, lines: Lines, rows: Ints) -> Tags:
-    """Among tags with prefixes, one without is a slip and not a type."""
-    tags = replace(tags, names=tuple(name.strip() for name in tags.names))
-    counts = np.bincount(tags.codes)
-    bare = [code for code, name in enumerate(tags.names) if not is_tag(name)]
-    prefixed = [code for code, name in enumerate(tags.names) if split_tag(name)[0]]
-    if bare and prefixed and counts[prefixed].sum() * 10 > counts[bare].sum():
-        first = int(np.isin(tags.codes, bare).argmax())
-        name = tags.names[tags.codes[first]]
-        raise lines.error(
-            rows[first], f"{name!r} is not a tag. Expected O, or one like {tags.names[prefixed[0]]}."
-        )
-    return tags

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -16,10 +17,12 @@ from spanmill.formats.span_records import Record, has_spans, read_span_records
 from spanmill.formats.tag_lists import find_keys, read_tag_lists
 from spanmill.tables import Examples
 
+SPLIT_KEY = "split"
 _BLOCK_BYTES = 1 << 17
 
 
 def read_json_lines(source: Source, text: str, options: ReadOptions) -> Examples:
+    """If the records name their split, the table gets a column for that too."""
     if text.lstrip().startswith("["):  # messages then count records instead of lines
         text = "\n".join(map(json.dumps, _parse(text, source, 1)))
     lines = Lines(source, text)
@@ -36,15 +39,25 @@ def read_json_lines(source: Source, text: str, options: ReadOptions) -> Examples
 
     _, first = next(records())
     if has_spans(first) and options.tag_column is None:
-        return read_span_records(records(), source)
-    schema = _schema(*find_keys(first, source, options), records())
+        examples = read_span_records(records(), source)
+    else:
+        table = _tag_table(lines, _schema(*find_keys(first, source, options), records()), records())
+        examples = read_tag_lists(table, source, rows + 1, options)
+    if SPLIT_KEY not in first:
+        return examples
+    splits = pa.array([str(record.get(SPLIT_KEY)) for _, record in records()])
+    return replace(examples, table=examples.table.append_column(SPLIT_KEY, splits))
+
+
+def _tag_table(lines: Lines, schema: pa.Schema, records: Iterator[tuple[int, Record]]) -> pa.Table:
+    source = lines.source
     try:
         table = _parse_all(lines.data, schema, pc.max(pc.binary_length(lines.text)).as_py())
     except pa.ArrowInvalid as error:
-        raise _first_misfit(records(), schema, source) or SpanmillError(f"{source.path}: {error}") from None
-    if len(table) != len(rows):
+        raise _first_misfit(records, schema, source) or SpanmillError(f"{source.path}: {error}") from None
+    if len(table) != np.count_nonzero(~lines.blank):
         raise SpanmillError(f"{source.path}: expected one record a line.")
-    return read_tag_lists(table, source, rows + 1, options)
+    return table
 
 
 def _parse(text: str, source: Source, line: int) -> Any:

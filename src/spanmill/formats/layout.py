@@ -4,26 +4,24 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from spanmill.errors import SpanmillError
-from spanmill.schemes import OUTSIDE, split_tag
+from spanmill.schemes import OUTSIDE, is_tag, split_tag
 
 Column = Sequence[str]
 
 _CHUNK_TYPES = {"NP", "VP", "PP", "ADVP", "ADJP", "SBAR", "PRT", "CONJP", "INTJ", "LST", "UCP", OUTSIDE}
 
 
-def is_tag(cell: str) -> bool:
-    prefix, label = split_tag(cell)
-    return bool(prefix) or label == OUTSIDE
-
-
 def find_tag_columns(columns: Sequence[Column], path: Path) -> list[int]:
     """The column of entity tags, or several where they are levels of nesting, outermost first."""
     shares = [sum(map(is_tag, column)) / len(column) for column in columns]
     tagged = [index for index, share in enumerate(shares) if share > 0.9]
+    if len(tagged) == len(columns):  # tokens such as I and O
+        tagged = tagged[1:]
     if len(tagged) > 1:
         tagged = [index for index in tagged if not _holds_chunks(columns[index])] or tagged
-    if not tagged and max(shares) > 0.15:  # types without prefixes, between many an O
-        tagged = [max(reversed(range(len(columns))), key=shares.__getitem__)]
+    outside = [column.count(OUTSIDE) / len(column) for column in columns]
+    if not tagged and max(outside) > 0.15:  # types without prefixes, between many an O
+        tagged = [outside.index(max(outside))]
     if not tagged:
         raise SpanmillError(
             f"{path}: no column holds entity tags such as O and B-PER. Expected one token and its tag a "
@@ -42,8 +40,11 @@ def find_tag_columns(columns: Sequence[Column], path: Path) -> list[int]:
 def find_token_column(columns: Sequence[Column], tag_columns: Sequence[int]) -> int:
     """The first column that holds neither tags nor the tokens' numbers."""
     others = [index for index in range(len(columns)) if index not in tag_columns]
-    worded = [index for index in others if not all(cell.isdigit() for cell in columns[index])]
-    return (worded or others)[0]
+    return next((index for index in others if not _holds_numbering(columns[index])), others[0])
+
+
+def _holds_numbering(column: Column) -> bool:
+    return column[0] in ("0", "1") and all(cell.isdigit() for cell in column)
 
 
 def _holds_chunks(column: Column) -> bool:

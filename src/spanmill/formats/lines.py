@@ -51,8 +51,9 @@ class Lines:
         self.text = pc.ascii_trim_whitespace(pa.StringArray.from_buffers(len(ends) + 1, offsets, self.data))
         self.blank = pc.binary_length(self.text).to_numpy() == 0
         self.docstart = as_mask(pc.starts_with(self.text, "-DOCSTART-"))
-        # A line that starts with # is a token or a comment, depending on what else it holds.
+        # These are comments unless they have a tag in the right place: `# O` is a token.
         self.hashed = as_mask(pc.starts_with(self.text, "#"))
+        self.hashed[self.hashed] = as_mask(pc.match_substring_regex(self.text.filter(self.hashed), _COMMENT))
         self.plain = ~(self.blank | self.docstart | self.hashed)
 
     def split_at_spaces(self) -> Cells:
@@ -67,11 +68,7 @@ class Lines:
 
     def group(self, is_token: Mask) -> tuple[Ints, dict[str, Any]]:
         """The sentence bounds of the token lines, and each sentence's document, file and line."""
-        comments = np.flatnonzero(self.hashed & ~is_token)
-        strays = comments[~as_mask(pc.match_substring_regex(self.text.take(comments), _COMMENT))]
-        if len(strays):
-            raise self.error(strays[0], "this token has no tag. Add one, or start a comment with '# '.")
-        documents = self._documents(comments)
+        documents = self._documents(np.flatnonzero(self.hashed & ~is_token))
         rows = np.flatnonzero(is_token)
         breaks = np.concatenate([[0], np.flatnonzero(self.blank), np.fromiter(documents, np.int64)])
         firsts = np.unique(np.searchsorted(rows, breaks[breaks <= rows[-1]]))

@@ -1,5 +1,6 @@
 """What a caller may tell a reader. With none of it, a reader works the layout out from the file."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -7,7 +8,8 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from spanmill.schemes import Repair, Tags, decode
+from spanmill.errors import SpanmillError
+from spanmill.schemes import Repair, Tags, decode, is_tag, split_tag
 from spanmill.spans import Ints
 from spanmill.tables import Examples
 
@@ -33,3 +35,16 @@ class Source:
 def from_tags(words: pa.Array, tags: Tags, options: ReadOptions, **columns: Any) -> Examples:
     decoded = decode(tags, repair=options.repair, scheme=options.scheme)
     return Examples.build(words, decoded.spans, {"illegal tags": decoded.repairs}, decoded.scheme, **columns)
+
+
+def refuse_slips(tags: Tags, place_of_token: Callable[[int], str]) -> None:
+    """Among tags with prefixes, one without is a slip, such as 0 for O, and not a type."""
+    counts = np.bincount(tags.codes, minlength=len(tags.names))
+    bare = [code for code, name in enumerate(tags.names) if not is_tag(name)]
+    prefixed = [code for code, name in enumerate(tags.names) if split_tag(name)[0]]
+    if 0 < counts[bare].sum() < 10 * counts[prefixed].sum():
+        first = int(np.isin(tags.codes, bare).argmax())
+        raise SpanmillError(
+            f"{place_of_token(first)}: {tags.names[tags.codes[first]]!r} is not a tag. "
+            f"Expected O, or one like {tags.names[prefixed[0]]}."
+        )

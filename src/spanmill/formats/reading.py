@@ -1,18 +1,21 @@
 """Reads a file, a folder or a Hub data set without being told its format."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from pathlib import Path
+
+import pyarrow.compute as pc
 
 from spanmill.errors import SpanmillError
 from spanmill.files import files_under, read_text
 from spanmill.formats.arrow import HUB_PREFIX, is_saved_dataset, read_arrow, read_dataset
 from spanmill.formats.brackets import read_brackets
 from spanmill.formats.columns import read_columns
-from spanmill.formats.json_lines import read_json_lines
+from spanmill.formats.json_lines import SPLIT_KEY, read_json_lines
 from spanmill.formats.options import ReadOptions, Source
 from spanmill.formats.tag_lists import LABEL_FILE
-from spanmill.tables import SPLITS, Corpus, Examples, read_table
+from spanmill.tables import SCHEMA, SPLITS, Corpus, Examples, read_table
 
 MAX_TEXT_BYTES = 1 << 30  # Arrow's 32-bit offsets must hold a decoded file
 
@@ -26,28 +29,31 @@ _NOT_DATA = re.compile(rf"(readme|licen[cs]e|notice)(\..*)?|.*\.md|{LABEL_FILE}|
 
 
 def read_path(name: str | Path, options: ReadOptions) -> Corpus:
-    """Read labelled data by split. Data whose names tell of no split is all `train`."""
+    """Read labelled data by split. Data that tells of no split is all `train`."""
     path = Path(name)
     if str(name).startswith(HUB_PREFIX) or is_saved_dataset(path):
-        splits = read_dataset(path if path.exists() else str(name), options)
-        groups = _by_split({Path(split): split for split in splits}, path)
+        parts = read_dataset(path if path.exists() else str(name), options)
+    elif path.is_file():
+        parts = _by_record(read_file(Source(path, path.name), options))
+    elif path.is_dir():
+        entries = dict.fromkeys(file.relative_to(path).parts[0] for file in _data_files(path))
+        if len(entries) == 1 and (path / (only := next(iter(entries)))).is_file() and not _split_of(only):
+            return read_path(path / only, options)
+        groups = _by_split(entries, path).items()
         return {
-            split: Examples.concatenate([splits[str(p)] for p in parts]) for split, parts in groups.items()
+            split: read_files([path / entry for entry in group], path, options) for split, group in groups
         }
-    if path.is_file():
-        return {"train": read_file(Source(path, path.name), options)}
-    if not path.is_dir():
+    else:
         raise SpanmillError(f"{path}: no such file or folder.")
-    entries = {file: file.relative_to(path).parts[0] for file in _data_files(path)}
-    return {split: read_files(files, path, options) for split, files in _by_split(entries, path).items()}
+    groups = _by_split(parts, path).items()
+    return {split: Examples.concatenate([parts[part] for part in group]) for split, group in groups}
 
 
 def read_files(paths: Sequence[Path], root: Path, options: ReadOptions) -> Examples:
     """Read files, and all files in folders, as one split."""
     files = [file for path in paths for file in (_data_files(path) if path.is_dir() else [path])]
-    return Examples.concatenate(
-        [read_file(Source(f, f.relative_to(root).as_posix()), options) for f in files]
-    )
+    parts = [read_file(Source(file, file.relative_to(root).as_posix()), options) for file in files]
+    return Examples.concatenate([replace(part, table=part.table.select(SCHEMA.names)) for part in parts])
 
 
 def read_file(source: Source, options: ReadOptions) -> Examples:
@@ -72,18 +78,32 @@ def _data_files(folder: Path) -> list[Path]:
     return files
 
 
-def _by_split(names: dict[Path, str], folder: Path) -> dict[str, list[Path]]:
-    """Group paths by the split that their names tell of."""
-    split_of = {
-        path: next((split for split, pattern in _SPLIT_NAMES.items() if pattern.search(name.lower())), None)
-        for path, name in names.items()
+def _by_record(examples: Examples) -> dict[str, Examples]:
+    """Part one file by what its records give as their split. The first part keeps the count of repairs."""
+    if SPLIT_KEY not in examples.table.column_names:
+        return {"train": examples}
+    column, table = examples.table[SPLIT_KEY], examples.table.drop_columns(SPLIT_KEY)
+    return {
+        name: Examples(
+            table.filter(pc.equal(column, name)), {} if number else examples.repairs, examples.scheme
+        )
+        for number, name in enumerate(column.unique().to_pylist())
     }
-    unplaced = [path for path, split in split_of.items() if split is None]
+
+
+def _split_of(name: str) -> str | None:
+    return next((split for split, pattern in _SPLIT_NAMES.items() if pattern.search(name.lower())), None)
+
+
+def _by_split(names: Collection[str], place: Path) -> dict[str, list[str]]:
+    """Group names by the split that they tell of."""
+    unplaced = [name for name in names if not _split_of(name)]
     if len(unplaced) == len(names):
         return {"train": unplaced}
     if unplaced:
         raise SpanmillError(
-            f"{folder}: cannot tell which split {names[unplaced[0]]} belongs to. "
-            "Put train, validation or test in its name, or move it out of the folder."
+            f"{place}: cannot tell which split {unplaced[0]} belongs to. "
+            "Put train, validation or test in its name, or take it out."
         )
-    return {s: [path for path in names if split_of[path] == s] for s in SPLITS if s in split_of.values()}
+    groups = {split: [name for name in names if _split_of(name) == split] for split in SPLITS}
+    return {split: group for split, group in groups.items() if group}

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from spanmill.errors import SpanmillError, unknown_name
 from spanmill.files import read_text
 from spanmill.formats.lines import as_mask
-from spanmill.formats.options import ReadOptions, Source, from_tags
+from spanmill.formats.options import ReadOptions, Source, from_tags, refuse_slips
 from spanmill.formats.tag_sets import PUBLISHED_TAG_SETS
 from spanmill.schemes import Tags
 from spanmill.spans import Ints, Mask, bounds_of
@@ -60,7 +60,10 @@ def read_tag_lists(table: pa.Table, source: Source, lines: Ints, options: ReadOp
         refuse(np.searchsorted(bounds, unnamed, "right") - 1, f"a tag is not between 0 and {len(names) - 1}.")
         coded = Tags(codes, names, bounds)
     else:
-        coded = Tags.from_arrow(flat, bounds)
+        coded = Tags.from_arrow(flat.cast(pa.string()), bounds)
+        refuse_slips(
+            coded, lambda token: f"{source.path}:{lines[np.searchsorted(bounds, token, 'right') - 1]}"
+        )
     columns = source.columns(lines)
     if "doc_id" in table.column_names:
         columns["doc_id"] = table["doc_id"].cast(pa.string())

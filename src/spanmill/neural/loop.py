@@ -22,6 +22,7 @@ from spanmill.spans import Ints
 log = logging.getLogger(__name__)
 
 CHECKPOINT_SECONDS = 60.0
+CHECKPOINT_COST = 0.02  # the most of the time that saving a large model may take
 MIN_BATCHES = 20  # an epoch; small data gets smaller batches, since it needs updates more than speed
 
 
@@ -113,9 +114,8 @@ class _Loop:
         state = {"optimizer": self.optimizer.state(), "best": self.best, "progress": asdict(self.progress)}
         with atomic(self.checkpoint) as scratch:
             torch.save(state, scratch)
-        # Saving a large model must not take more than a fiftieth of the time.
         now = time.monotonic()
-        self.next_checkpoint = now + max(CHECKPOINT_SECONDS, 50 * (now - started))
+        self.next_checkpoint = now + max(CHECKPOINT_SECONDS, (now - started) / CHECKPOINT_COST)
 
     def _resume(self) -> None:
         state = torch.load(self.checkpoint, map_location="cpu", weights_only=True)

@@ -1,5 +1,6 @@
 """A Hub encoder with a tagging head, and how it is loaded."""
 
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,8 @@ class Network(nn.Module):
     def __init__(self, encoder: Any, tags: tuple[str, ...], settings: Settings, *, uncased: bool) -> None:
         super().__init__()
         self.encoder = encoder
+        if settings.frozen_layers:
+            _freeze_lowest(encoder, settings.frozen_layers)
         table = encoder.get_input_embeddings().requires_grad_(settings.train_embeddings)
         # An uncased encoder cannot tell Bush from bush, so each word's letter case is added to its pieces.
         self.case = nn.Embedding(len(CASES), table.embedding_dim, padding_idx=NO_WORD) if uncased else None
@@ -41,6 +44,17 @@ class Network(nn.Module):
             }
         states = self.encoder(**inputs, attention_mask=batch.mask).last_hidden_state
         return self.head(self.dropout(states.flatten(0, 1)[batch.firsts]))
+
+
+def _freeze_lowest(encoder: Any, count: int) -> None:
+    """Freeze `count` layers and all below them, so that the backward pass stops above them."""
+    depth = encoder.config.num_hidden_layers
+    stack: Any = next((m for m in encoder.modules() if isinstance(m, nn.ModuleList) and len(m) == depth), [])
+    if count >= len(stack):
+        raise SpanmillError(f"frozen_layers is {count}, but this encoder has {len(stack)} separate layers.")
+    first_trained = next(stack[count].parameters())
+    for parameter in takewhile(lambda p: p is not first_trained, encoder.parameters()):
+        parameter.requires_grad_(False)
 
 
 def load_encoder(name: str | Path, revision: str | None, dropout: float) -> tuple[Any, Any]:

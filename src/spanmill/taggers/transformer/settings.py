@@ -20,6 +20,7 @@ class Settings(Schedule):
     window: Annotated[int, Ge(16)] = 256  # in pieces; longer sentences are read in overlapping windows
     context: Annotated[int, Ge(0)] = 0  # pieces of the document on each side (Schweter and Akbik 2020)
     dropout: Annotated[float, Interval(ge=0, lt=1)] = 0.1
+    frozen_layers: Annotated[int, Ge(0)] = 0  # the lowest, which change least and cost as much as the rest
     train_embeddings: bool = False  # the table of pieces, which costs much time and seldom helps
 
     def __str__(self) -> str:

@@ -1,0 +1,68 @@
+import os
+import re
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+import yaml
+
+import spanmill
+from spanmill.scaffold import init_workspace
+
+
+@dataclass
+class Study:
+    """A workspace with its own copy of the package, so that tests can edit the code."""
+
+    root: Path
+
+    @property
+    def env(self):
+        path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+        return os.environ | {"PATH": path, "PYTHONPATH": str(self.root / "code")}
+
+    def call(self, command, status=0, **env):
+        done = subprocess.run(
+            command.split(), cwd=self.root, env=self.env | env, capture_output=True, text=True
+        )
+        assert done.returncode == status, done.stdout + done.stderr
+        return done.stdout + done.stderr
+
+    def repro(self):
+        """The stages that plain DVC runs."""
+        return set(re.findall(r"Running stage '(.+)'", self.call("dvc repro"))) - {"stamp"}
+
+    def edit(self, name, old, new):
+        path = self.root / name
+        assert old in path.read_text()
+        path.write_text(path.read_text().replace(old, new))
+
+    def scores(self):
+        return (self.root / "reports/sample/scores.csv").read_text()
+
+    def copy(self, folder):
+        return Study(shutil.copytree(self.root, folder / "copy"))
+
+
+@pytest.fixture(scope="session")
+def new_study(tmp_path_factory, encoders):
+    def make(corpora=("sample_news",), taggers=("crf", "tiny")):
+        root = tmp_path_factory.mktemp("study")
+        init_workspace(root)
+        shutil.copytree(Path(spanmill.__file__).parent, root / "code" / "spanmill")
+        params = yaml.safe_load((root / "params.yaml").read_text())
+        params["taggers"]["tiny"] = {
+            "family": "transformer",
+            "encoder": encoders["bert"],
+            "learning_rate": 0.005,
+        }
+        params["training"]["seeds"] = [1, 2]
+        params["corpora"] = {name: params["corpora"][name] for name in corpora}
+        params["cells"] = {f"{c}-{t}": {"corpus": c, "tagger": t} for c in corpora for t in taggers}
+        (root / "params.yaml").write_text(yaml.safe_dump(params, sort_keys=False))
+        return Study(root)
+
+    return make

@@ -1,0 +1,114 @@
+"""The DAG with real DVC and a real Prefect server."""
+
+import json
+import re
+import sqlite3
+import subprocess
+import time
+from contextlib import closing
+
+import psutil
+import pytest
+
+from spanmill.files import digest
+
+
+@pytest.fixture(scope="module")
+def finished(new_study):
+    study = new_study()
+    study.call("spanmill run --jobs 2")
+    return study
+
+
+def task_runs(study):
+    with closing(sqlite3.connect(study.root / ".spanmill/prefect/prefect.db")) as database:
+        return database.execute("select name, state_name from task_run order by created").fetchall()
+
+
+def processes_in(folder):
+    return [
+        p.info["cmdline"] for p in psutil.process_iter(["cwd", "cmdline"]) if p.info["cwd"] == str(folder)
+    ]
+
+
+def test_every_stage_is_a_task_run_and_every_seed_is_scored(finished):
+    stages = finished.call("dvc stage list --name-only").split()
+    assert len(stages) == 13 and sorted(task_runs(finished)) == sorted(
+        (stage, "Completed") for stage in stages
+    )
+    rows = [line.split(",") for line in finished.scores().splitlines()[1:]]
+    assert [row[1:3] for row in rows] == [["crf", "1"], ["crf", "2"], ["tiny", "1"], ["tiny", "2"]]
+    assert float(rows[0][5]) > 70 and rows[2][3:] != rows[3][3:]
+
+
+def test_a_second_run_does_no_work(finished, tmp_path):
+    study = finished.copy(tmp_path)
+    assert re.findall(r"(\S+): done", study.call("spanmill run")) == ["stamp"]
+    assert [state for _, state in task_runs(study)].count("Cached") == 12
+    assert study.repro() == set()
+
+
+def test_an_edit_reruns_only_what_it_touches(finished, tmp_path):
+    study = finished.copy(tmp_path)
+    study.edit("code/spanmill/report/render.py", "\ndef write_report", "\n# edited\ndef write_report")
+    assert study.repro() == {"report"}
+    crf_cell = {f"{stage}@sample_news-crf" for stage in ("train", "predict", "score", "speed")} | {"report"}
+    study.edit("params.yaml", "c2: 0.1", "c2: 0.5")
+    assert study.repro() == crf_cell
+    study.edit("code/spanmill/taggers/crf/features.py", "\ndef describe", "\n# edited\ndef describe")
+    assert study.repro() == crf_cell
+
+
+def test_plain_dvc_gives_the_same_models_and_scores(finished, new_study):
+    study = new_study()
+    assert len(study.repro()) == 12
+    assert study.scores() == finished.scores()
+    assert digest(study.root / "models") == digest(finished.root / "models")
+    assert "micro_f1" in study.call("dvc metrics show")
+    assert "Micro-F1" in json.loads(study.call("dvc plots show --json"))["data"]
+
+
+def test_a_killed_run_leaves_no_process_and_resumes_to_the_same_scores(finished, new_study):
+    study = new_study()
+    with subprocess.Popen(
+        ["spanmill", "run"], cwd=study.root, env=study.env, stderr=subprocess.PIPE, text=True
+    ) as run:
+        assert any("training tiny" in line and "seed 2" in line for line in run.stderr)
+        run.kill()
+    deadline = time.monotonic() + 30
+    while processes_in(study.root) and time.monotonic() < deadline:
+        time.sleep(0.1)
+    assert processes_in(study.root) == []
+    assert not (study.root / "models/sample_news/tiny").exists()
+    lock = study.root / "dvc.lock"
+    lock.write_text(lock.read_text().rpartition("cmd:")[0] + "cm")  # as if DVC had been writing it
+    output = study.call("spanmill run --jobs 1")
+    assert re.findall(r"training tiny .* seed (\d)", output) == ["2"]
+    assert study.scores() == finished.scores()
+
+
+def test_a_failure_stops_only_its_corpus_and_leaves_no_old_score(new_study):
+    study = new_study(corpora=("sample_news", "sample_recipes"), taggers=("crf",))
+    study.repro()
+    train = study.root / "data/sample/recipes/train.jsonl"
+    train.write_text('{"tokens": ["a", ""], "tags": [0, 0]}\n' + train.read_text())
+    study.edit("params.yaml", "c2: 0.1", "c2: 0.5")
+    output = study.call("spanmill run", status=1)
+    assert "a token is empty in row 0 (train.jsonl:1)" in output and "Traceback" not in output
+    assert "Error: validate@sample_recipes failed" in output and "train@sample_recipes" not in output
+    assert ("validate@sample_recipes", "Failed") in task_runs(study)
+    assert "sample_news" in study.scores() and "sample_recipes" not in study.scores()
+
+
+def test_publish_copies_results_and_no_corpus_text(finished, news, tmp_path):
+    assert "--out" in finished.call("spanmill publish", status=1)
+    finished.call(f"spanmill publish --out {tmp_path}")
+    assert (tmp_path / "scores.csv").read_text() == finished.scores()
+    assert digest(tmp_path / "dvc.lock") == digest(finished.root / "dvc.lock")
+    published = "".join(path.read_text() for path in tmp_path.rglob("*.*"))
+    mentions = [
+        s.tokens[x.start : x.end]
+        for s, spans in zip(news["test"].sentences(), news["test"].spans())
+        for x in spans
+    ]
+    assert not [words for words in mentions if len(words) > 1 and " ".join(words) in published]

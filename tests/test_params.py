@@ -1,0 +1,74 @@
+import pytest
+import yaml
+
+from spanmill.errors import SpanmillError
+from spanmill.scaffold import init_workspace, study_workspace
+from spanmill.workspace import Workspace
+
+
+@pytest.fixture
+def base(tmp_path):
+    init_workspace(tmp_path / "base")
+    return Workspace(tmp_path / "base")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("training:", "trainig:", "unknown key 'trainig'. Did you mean 'training'"),
+        ("threads: 1", "thread: 1", "training: unknown key 'thread'. Did you mean 'threads'"),
+        ("    c1:", "    c11:", "taggers.crf: unknown key 'c11'. Did you mean 'c1'"),
+        (
+            "    licence:",
+            "    license:",
+            "corpora.sample_news: unknown key 'license'. Did you mean 'licence'",
+        ),
+        ("family: spacy", "family: spacey", "Did you mean 'spacy'"),
+        ("tagger: minilm}", "tagger: mini-lm}", "unknown tagger 'mini-lm'. Did you mean 'minilm'"),
+        ("{corpus: sample_news,", "{corpus: sample_new,", "Did you mean 'sample_news'"),
+        ("corpora:\n", "corpora:\n  wnut17: {}\n", "Did you mean 'wnut2017'"),
+        ("seeds: [1]", "seeds: [1, 1]", "a seed is listed twice"),
+        ("    c2: 0.1", "    c2: -1", "taggers.crf: c2: Input should be greater than or equal to 0"),
+        ("name: sample", "name: a;b", "study.name: String should match"),
+        ("seeds: [1]", "seeds: [1", "not valid YAML"),
+        ("    c2: 0.1", "    c2: 0.1\n    c2: 0.2", "duplicate key"),
+    ],
+)
+def test_mistakes_are_named(base, old, new, message):
+    path = base.root / "params.yaml"
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new, 1))
+    with pytest.raises(SpanmillError, match=message) as caught:
+        _ = base.params
+    assert str(path) in str(caught.value)
+
+
+def test_every_preset_expands(base):
+    for preset in (base.root / "studies").iterdir():
+        params, listed = study_workspace(base, preset.stem, None).params, yaml.safe_load(preset.read_text())
+        assert len(params.cells) == len(listed["corpora"]) * len(listed["taggers"]) > 0
+
+
+def test_own_corpora_are_found_from_a_study_workspace(base, tmp_path):
+    moved = study_workspace(base, "sample", tmp_path / "else" / "where")
+    assert (moved.params.corpora["sample_news"].own_files(moved.root) / "train.conll").exists()
+
+
+def test_a_preset_refreshes_its_workspace_unless_that_was_edited(base):
+    preset = base.root / "studies/quick.yaml"
+    study_workspace(base, "quick", None)
+    preset.write_text(preset.read_text() + "training: {seeds: [4, 5]}\n")
+    workspace = study_workspace(base, "quick", None)
+    assert workspace.params.training.seeds == [4, 5]
+    path = workspace.root / "params.yaml"
+    path.write_text(path.read_text().replace("threads: 1", "threads: 3"))
+    assert study_workspace(base, "quick", None).params.training.threads == 3
+
+
+def test_folders_in_use_are_not_overwritten(base, write):
+    mine = write("mine", "work/params.yaml")
+    with pytest.raises(SpanmillError, match="already there"):
+        init_workspace(mine.parent)
+    with pytest.raises(SpanmillError, match="in use"):
+        study_workspace(base, "quick", mine.parent)
+    assert mine.read_text() == "mine"

@@ -63,8 +63,9 @@ def stop_stages() -> None:
 def _run(stage: str, command: list[str], gpu: str | None) -> None:
     # dvc.yaml calls `spanmill`, which must be the one in this environment even if it is not activated.
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
+    env = {"PATH": path} | ({"CUDA_VISIBLE_DEVICES": gpu} if gpu else {})
     started, last = time.monotonic(), "no output"
-    with tethered(command, {"PATH": path, "CUDA_VISIBLE_DEVICES": gpu or ""}, subprocess.PIPE) as process:
+    with tethered(command, env, subprocess.PIPE) as process:
         _running.add(process)
         for line in map(str.rstrip, process.stdout or ()):
             if not _DVC_CHATTER.match(line):

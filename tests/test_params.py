@@ -3,6 +3,7 @@ import yaml
 
 from spanmill.errors import SpanmillError
 from spanmill.scaffold import init_workspace, study_workspace
+from spanmill.stages import stamp
 from spanmill.workspace import Workspace
 
 
@@ -72,3 +73,19 @@ def test_folders_in_use_are_not_overwritten(base, write):
     with pytest.raises(SpanmillError, match="in use"):
         study_workspace(base, "quick", mine.parent)
     assert mine.read_text() == "mine"
+
+
+def test_another_encoder_does_not_inherit_the_pinned_revision(base):
+    assert base.params.tagger("minilm").settings.revision
+    assert base.params.tagger("minilm", {"encoder": "owner/other"}).settings.revision is None
+
+
+def test_a_local_encoder_is_stamped_by_its_content(base, write):
+    path, weights = base.root / "params.yaml", write("old", "encoder/weights")
+    path.write_text(path.read_text().replace("sentence-transformers/all-MiniLM-L6-v2", str(weights.parent)))
+    stamps = set()
+    for content in ("old", "new", "old"):
+        weights.write_text(content)
+        stamp.run(base)
+        stamps.add(base.stamp("taggers", "minilm").read_text())
+    assert len(stamps) == 2

@@ -33,6 +33,11 @@ class TaggerSpec:
     def uses_gpu(self) -> bool:
         return bool(self._declared("USES_GPU"))
 
+    def local_inputs(self) -> list[Path]:
+        """The files and folders that the settings name, on whose content a model depends."""
+        paths = (Path(getattr(self.settings, key)) for key in self._declared("PATH_SETTINGS"))
+        return [path for path in paths if path.exists()]
+
     def tagger_class(self) -> "type[Tagger]":
         if obstacle := self.obstacle():
             raise SpanmillError(f"{self.name}: {obstacle}")

@@ -49,9 +49,14 @@ class Params:
     cells: Annotated[dict[Name, Cell], MinLen(1)]
 
     def tagger(self, name: str, overrides: dict[str, Any] | None = None) -> TaggerSpec:
+        return parse_tagger(name, self.row(name, overrides or {}), f"taggers.{name}")
+
+    def row(self, name: str, overrides: dict[str, Any]) -> dict[str, Any]:
         if name not in self.taggers:
             raise SpanmillError(unknown_name("tagger", name, self.taggers))
-        return parse_tagger(name, self.taggers[name] | (overrides or {}), f"taggers.{name}")
+        # A row's revision is a commit of its own encoder, and means nothing for another.
+        unpinned = {"revision": None} if "encoder" in overrides else {}
+        return self.taggers[name] | unpinned | overrides
 
 
 def parse_params(content: Any, path: Path) -> Params:

@@ -93,7 +93,7 @@ def _expand(base: Workspace, name: str, root: Path) -> dict[str, Any]:
             "study": asdict(params.study) | {"name": name, "title": preset.title},
             "training": content["training"] | preset.training,
             "corpora": {corpus: content["corpora"].get(corpus, {}) for corpus in preset.corpora},
-            "taggers": {t: params.taggers[t] | preset.settings.get(t, {}) for t in preset.taggers},
+            "taggers": {t: params.row(t, preset.settings.get(t, {})) for t in preset.taggers},
             "cells": {f"{c}-{t}": {"corpus": c, "tagger": t} for t in preset.taggers for c in preset.corpora},
         }
         parse_params(content, presets[name])

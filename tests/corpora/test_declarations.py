@@ -62,3 +62,10 @@ def test_held_out_splits_keep_documents_whole_and_lose_nothing(news):
 def test_loose_sentences_are_held_out_to_size_with_their_copies(write):
     rest, held = hold_out(spanmill.read(write("".join(f"w{n % 40} B-X\n\n" for n in range(80)))), 20, "seed")
     assert len(held) == 20 and not set(held.words().to_pylist()) & set(rest.words().to_pylist())
+
+
+def test_the_last_mention_of_a_type_stays_in_train(write):
+    rest, held = hold_out(
+        spanmill.read(write("".join(f"w{n} B-T{n // 2}\n\n" for n in range(20)))), 15, "seed"
+    )
+    assert len(held) == 10 and len(rest.span_array.counts()) == 10

@@ -1,6 +1,7 @@
 """Seeded splits for corpora that are published without them."""
 
 import hashlib
+from collections import Counter
 
 import numpy as np
 
@@ -26,21 +27,32 @@ def complete_splits(
 
 
 def hold_out(examples: Examples, size: int, seed: str) -> tuple[Examples, Examples]:
-    """Split off about `size` sentences. Documents stay whole, and so do the copies of a loose sentence.
+    """Split off up to `size` sentences in whole groups, and never the last mention of a type.
 
-    Groups are drawn in the order of a hash, which no library version or platform changes.
+    If no group fits, the smallest is taken. Groups are drawn in the order of a hash, which no library
+    version or platform changes.
     """
+    groups, spans = _groups(examples), examples.spans()
+    if len(groups) < 2:
+        raise SpanmillError(f"too few different sentences to hold out a {seed} split. Label more data.")
+    left = Counter(examples.span_array.counts())
+    held: list[int] = []
+    for key in sorted(groups, key=lambda key: hashlib.sha256(f"{seed}:{key}".encode()).digest()):
+        if len(held) + len(groups[key]) <= size:
+            taken = Counter(span.label for row in groups[key] for span in spans[row])
+            if all(count < left[label] for label, count in taken.items()):
+                held += groups[key]
+                left -= taken
+    held = held or min(groups.values(), key=len)
+    rest = examples.take(np.setdiff1d(np.arange(len(examples)), held))
+    return Examples(rest.table, examples.repairs), examples.take(sorted(held))
+
+
+def _groups(examples: Examples) -> dict[str, list[int]]:
+    """Rows that must stay together: a document's, or else the copies of one sentence."""
     sentences = examples.sentences()
     by_document = len({sentence.doc_id for sentence in sentences}) > 2
     groups: dict[str, list[int]] = {}
     for row, sentence in enumerate(sentences):
         groups.setdefault((by_document and sentence.doc_id) or " ".join(sentence.tokens), []).append(row)
-    if len(groups) < 2:
-        raise SpanmillError(f"too few different sentences to hold out a {seed} split. Label more data.")
-    held: list[int] = []
-    for key in sorted(groups, key=lambda key: hashlib.sha256(f"{seed}:{key}".encode()).digest()):
-        if abs(len(held) + len(groups[key]) - size) < abs(len(held) - size):
-            held += groups[key]
-    held = held or min(groups.values(), key=len)
-    rest = examples.take(np.setdiff1d(np.arange(len(examples)), held))
-    return Examples(rest.table, examples.repairs), examples.take(sorted(held))
+    return groups

@@ -22,7 +22,8 @@ def run(workspace: Workspace) -> None:
         spec = params.tagger(name)
         if obstacle := spec.obstacle():
             raise SpanmillError(f"{name}: {obstacle}")
-        write_json(workspace.stamp("taggers", name), code_stamp(spec.module))
+        files = [digest(path) for path in spec.local_inputs()]
+        write_json(workspace.stamp("taggers", name), code_stamp(spec.module) | {"files": files})
     for name, entry in params.corpora.items():
         write_json(workspace.stamp("corpora", name), _corpus_stamp(name, entry.own_files(workspace.root)))
     write_json(workspace.stamps / "commit.json", _commit())

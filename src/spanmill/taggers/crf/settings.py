@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 from annotated_types import Ge
 
 NEEDS = {"pycrfsuite": "python-crfsuite"}
+PATH_SETTINGS = ()
 USES_GPU = False
 
 

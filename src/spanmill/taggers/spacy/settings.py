@@ -4,6 +4,7 @@ from typing import Annotated
 from annotated_types import Ge, Gt, Interval
 
 NEEDS = {"spacy": "spacy"}
+PATH_SETTINGS = ()
 USES_GPU = False
 
 

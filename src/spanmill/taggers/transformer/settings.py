@@ -6,6 +6,7 @@ from annotated_types import Ge, Interval
 from spanmill.neural.schedule import Schedule
 
 NEEDS = {"torch": "torch", "transformers": "transformers"}
+PATH_SETTINGS = ("encoder",)
 USES_GPU = True
 
 

@@ -30,8 +30,6 @@ stages:
         - data/stamps/stages/normalize.json
         - data/stamps/corpora/${key}.json
         - data/raw/${key}
-      params:
-        - corpora.${key}
       outs:
         - data/bio/${key}
 
@@ -53,7 +51,9 @@ stages:
       deps:
         - data/stamps/stages/train.json
         - data/stamps/taggers/${item.tagger}.json
-        - data/bio/${item.corpus}
+        - data/bio/${item.corpus}/train.parquet
+        - data/bio/${item.corpus}/validation.parquet
+        - data/bio/${item.corpus}/test.parquet
         - data/validation/${item.corpus}.json
       params:
         - training
@@ -67,7 +67,7 @@ stages:
       cmd: spanmill stage predict ${item.corpus} ${item.tagger}
       deps:
         - data/stamps/stages/predict.json
-        - data/bio/${item.corpus}
+        - data/bio/${item.corpus}/test.parquet
         - models/${item.corpus}/${item.tagger}
       params:
         - training
@@ -80,7 +80,8 @@ stages:
       cmd: spanmill stage score ${item.corpus} ${item.tagger}
       deps:
         - data/stamps/stages/score.json
-        - data/bio/${item.corpus}
+        - data/bio/${item.corpus}/train.parquet
+        - data/bio/${item.corpus}/test.parquet
         - data/predictions/${item.corpus}/${item.tagger}
       params:
         - training
@@ -93,7 +94,7 @@ stages:
       cmd: spanmill stage speed ${item.corpus} ${item.tagger}
       deps:
         - data/stamps/stages/speed.json
-        - data/bio/${item.corpus}
+        - data/bio/${item.corpus}/test.parquet
         - models/${item.corpus}/${item.tagger}
       outs:
         - data/speed/${item.corpus}/${item.tagger}.json

@@ -23,7 +23,7 @@ _RETRY_DELAYS = {"fetch": [5.0]}  # each download also retries by itself
 _DVC_CHATTER = re.compile(
     r"$|> |Running stage|Updating lock|Generating lock|To track the changes|To enable auto|\s+git add "
     r"|\s+dvc config |Use `dvc push`|Data and pipelines are up|Stage '.*' didn't change"
-    r"|ERROR: failed to reproduce .* exited with 1$"
+    r"|ERROR: failed to reproduce .* exited with 1$|.* had been killed. Auto removed it"
 )
 _running: set["subprocess.Popen[str]"] = set()
 
@@ -37,6 +37,7 @@ def task_for(kind: str) -> Task[..., Any]:
         task_run_name="{stage}",
         cache_policy=NO_CACHE,
         retries=len(delays),
+        retry_condition_fn=lambda task, run, state: "the download failed" in str(state.message),
         retry_delay_seconds=delays or None,
     )
 

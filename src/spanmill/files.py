@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import logging
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,15 +11,22 @@ from typing import Any
 
 from spanmill.errors import SpanmillError
 
+log = logging.getLogger(__name__)
+
 
 def read_text(path: Path) -> str:
     """Decode a user's file: by its byte-order mark, else as UTF-8, else as Windows-1252."""
     from bs4 import UnicodeDammit
 
-    text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "windows-1252"]).unicode_markup
-    if text is None or "\0" in text:
+    data = path.read_bytes()
+    if not data:
+        return ""
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    if decoded.unicode_markup is None or "\0" in decoded.unicode_markup:
         raise SpanmillError(f"{path}: this is not a text file. Unpack it, or save it as UTF-8.")
-    return text
+    if not str(decoded.original_encoding).startswith("utf"):
+        log.warning("%s is not UTF-8, and was read as %s.", path, decoded.original_encoding)
+    return decoded.unicode_markup
 
 
 def read_json(path: Path) -> Any:

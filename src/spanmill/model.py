@@ -69,9 +69,9 @@ class Model:
             entities += self._tag_texts(batch)
         return entities
 
-    def tag_tokens(self, sentences: Iterable[Sequence[str]]) -> list[tuple[Span, ...]]:
+    def tag_tokens(self, sentences: Iterable[Sequence[str] | Sentence]) -> list[tuple[Span, ...]]:
         """The spans of sentences that are already split into tokens."""
-        wrapped = [Sentence(tokens) for tokens in sentences]
+        wrapped = [s if isinstance(s, Sentence) else Sentence(s) for s in sentences]
         if any(isinstance(sentence.tokens, str) for sentence in wrapped):
             raise SpanmillError("tag_tokens takes a list of tokens for each sentence. For text, use tag.")
         return self.tagger.tag(wrapped)

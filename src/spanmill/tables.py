@@ -95,6 +95,13 @@ class Examples:
     def spans(self) -> list[tuple[Span, ...]]:
         return self.span_array.to_spans()
 
+    def with_predictions(self, spans: SpanArray) -> pa.Table:
+        """These sentences with other spans, and a column of their confidences."""
+        kept = {name: self.table[name] for name in ("doc_id", "text", "offsets", "source", "line")}
+        scores = pa.nulls(len(spans), pa.float32()) if spans.scores is None else pa.array(spans.scores)
+        column = pa.ListArray.from_arrays(pa.array(spans.sentence_bounds(), pa.int32()), scores)
+        return self.build(self.words(), spans, {}, None, **kept).table.append_column("scores", column)
+
     def place(self, row: int) -> str:
         """Where a row came from, for messages."""
         return f"{self.table['source'][row]}:{self.table['line'][row]}"

@@ -66,6 +66,7 @@ class Workspace:
 
     def inputs(self, cell: Cell) -> str:
         """A digest of all that a cell's models depend on. Checkpoints and results carry it."""
-        files = [self.bio(cell.corpus), self.stamp("taggers", cell.tagger), self.stamp("stages", "train")]
+        tables = sorted(self.bio(cell.corpus).glob("*.parquet"))
+        files = [*tables, self.stamp("taggers", cell.tagger), self.stamp("stages", "train")]
         digests = [digest(path) if path.exists() else None for path in files]
         return digest_json([digests, self.params.taggers[cell.tagger], asdict(self.params.training)])

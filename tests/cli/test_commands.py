@@ -13,7 +13,10 @@ def elsewhere(tmp_path, monkeypatch):
 def test_train_evaluate_and_tag(cli):
     cli("train", "sample_news", "--tagger", "crf", "--out", "model", "--set", "iterations=40")
     assert spanmill.load("model").manifest.settings["iterations"] == 40
-    scores = json.loads(cli("evaluate", "model", "sample_news", "--json").stdout)
+    scores = json.loads(
+        cli("evaluate", "model", "sample_news", "--predictions", "p.parquet", "--json").stdout
+    )
+    assert json.loads(cli("score", "sample_news", "p.parquet", "--json").stdout)["types"] == scores["types"]
     assert scores["micro"]["f1"] > 70 and set(scores["types"]) == {"PER", "ORG", "LOC", "EVENT"}
     assert scores["breakdowns"]["seen"]["seen"]["f1"] > scores["breakdowns"]["seen"]["unseen"]["f1"]
     entities = json.loads(
@@ -107,3 +110,24 @@ def test_list_and_check(cli):
     assert taggers["minilm"] == "transformer"
     assert json.loads(cli("check", "sample_campus", "--json").stdout)["splits"]["train"]["nested"] > 0
     assert "passed validation" in cli("check", "sample_news").stdout
+
+
+def test_gold_tags_that_a_prediction_file_repeats_are_not_predictions(write):
+    gold = write("a B-X\nb O\nc B-Y\n", "gold")
+    assert spanmill.score(gold, write("a B-X O\nb O O\nc B-Y O\n")).micro.f1 == 0
+    assert spanmill.score(gold, write("a B-X B-X\nb O O\nc B-Y O\n")).micro.recall == 50
+
+
+def test_character_spans_are_scored_however_they_cut_words(write):
+    def side(name, *ends):
+        spans = [{"start": start, "end": end, "label": "ORG"} for start, end in zip((0, 11), ends)]
+        return write([{"text": "Zorvex and Acme-owned mills", "spans": spans}], name)
+
+    scores = spanmill.score(side("gold", 6, 15), side("predicted", 6, 21))
+    assert (scores.micro.correct, scores.errors.boundary) == (1, 1)
+
+
+def test_convert_replaces_no_file_that_was_not_named(cli, write):
+    mine = write("mine", "out/test.jsonl")
+    assert "already there" in cli("convert", "sample_news", "--out", "out", status=2).stderr
+    assert list(mine.parent.iterdir()) == [mine] and mine.read_text() == "mine"

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 import spanmill
@@ -31,6 +33,7 @@ SAME = {
     "chunk column": lines("{0} NNP B-NP {1}"),
     "filler columns": "# id 7\tdomain=en\n" + lines("{0} _ _ {1}"),
     "language prefix": lines("en:{0}\t{1}"),
+    "suffixes": re.sub(r"([BI])-(\w+)", r"\2-\1", CLEAN),
     "IO": CLEAN.replace("B-", "I-"),
     "bare types": CLEAN.replace("B-", "").replace("I-", ""),
     "BILOU": CLEAN.replace("I-", "L-").replace("B-LOC", "U-LOC"),

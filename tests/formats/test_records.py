@@ -21,7 +21,9 @@ def spans(*triples):
         json.dumps([TAGGED], indent=2),
         ("\r\n" + json.dumps(TAGGED) + "\r\n\r\n").encode("utf-16"),
         [{"words": TAGGED["tokens"], "ner": TAGGED["tags"], "id": 3}],
-        [{"tokens": TAGGED["tokens"], "spans": spans((1, 2, "PER"))}],
+        [{"tokens": TAGGED["tokens"], "spans": spans((1.0, 2.0, "PER"))}],
+        [TAGGED | {"tags": ["CD", "NNP"], "ner": TAGGED["tags"]}],
+        [TAGGED | {"spans": []}],
         [{"text": "2021-05-01 Orla", "tokens": TAGGED["tokens"], "spans": spans((11, 15, "PER"))}],
     ],
 )
@@ -46,7 +48,7 @@ def test_a_span_inside_a_word_splits_it_and_edge_spaces_are_trimmed(write):
     )
     assert examples.table["tokens"].to_pylist() == [["🚀", "Zorvex", "Brell", "deal"]]
     assert examples.spans() == [(Span(1, 2, "A"), Span(2, 3, "B"))]
-    assert examples.repairs == {"spaces trimmed from a span": 1}
+    assert examples.repairs == {"spaces trimmed from a span": 1, "words split at a span": 1}
 
 
 def test_nested_spans_and_two_labels_on_one_span_are_kept(write):
@@ -68,6 +70,9 @@ def test_nested_spans_and_two_labels_on_one_span_are_kept(write):
         ([{"text": "a", "spans": spans((0, 2, "X"))}], ":1: the span 0-2 is empty or lies outside"),
         ([{"text": "a", "spans": []}, {"text": "b"}], ":2: this record has no list of `spans`"),
         ([{"text": "a", "spans": [], "answer": "reject"}], ":1: Prodigy"),
+        ([TAGGED | {"tags": ["CD", "NNP"]}], "`tags` has no entity tag"),
+        ([TAGGED | {"split": "train"}, TAGGED], ":2: this record has no `split`"),
+        ([{"text": "🚀 Orla.", "spans": [spans((3, 7, "X"))[0] | {"text": "Orla"}]}], ":1: .* covers 'rla.'"),
         ([{"sentence": "a"}], "These have sentence"),
     ],
 )
@@ -96,3 +101,17 @@ def test_a_folder_is_split_by_its_file_names(write, tmp_path):
     write("a O\n", "latest.txt")
     with pytest.raises(SpanmillError, match=r"which split latest\.txt"):
         spanmill.read_corpus(tmp_path)
+
+
+def test_shards_are_joined_but_a_rival_file_is_not(write, tmp_path):
+    for name in ("test00.conll", "test01.conll", "test01.conll.bak"):
+        write("a B-X\n", name)
+    assert len(spanmill.read(tmp_path)) == 2
+    write("a O\n", "test.pred.conll")
+    with pytest.raises(SpanmillError, match="all look like test data"):
+        spanmill.read(tmp_path)
+
+
+def test_our_table_exported_as_json_keeps_its_token_spans(root, write):
+    examples = spanmill.read(root / "data/sample/campus", "test")
+    assert spanmill.read(write(examples.table.to_pylist())).spans() == examples.spans()

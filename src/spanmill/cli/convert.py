@@ -44,20 +44,32 @@ def command(
     corpus = {split: choose_split(corpus, split, data)} if split else corpus
     if out is None and (form == "parquet" or (form == "conll" and len(corpus) > 1)):
         raise click.UsageError(f"this needs --out{'' if form == 'parquet' else ' or --split'}.")
+    targets = _targets(Path(data), list(corpus), form, out) if out else {}
     for name, examples in corpus.items():
         for kind, count in examples.repairs.items():
             click.echo(f"{data}: repaired {kind}: {count:,}", err=True)
-        if out is None:
+        if not (target := targets.get(name)):
             sys.stdout.buffer.writelines(_lines(examples, form, scheme, name if len(corpus) > 1 else None))
-            continue
-        target = out / f"{name}.{form}" if len(corpus) > 1 or out.is_dir() else out
-        if target.exists() and Path(data).resolve() in (target.resolve(), *target.resolve().parents):
-            raise click.UsageError(f"{target} is part of the input. Choose another --out.")
-        if form == "parquet":
+        elif form == "parquet":
             write_table(examples.table, target)
         else:
             with atomic(target) as scratch, scratch.open("wb") as file:
                 file.writelines(_lines(examples, form, scheme, None))
+
+
+def _targets(data: Path, splits: list[str], form: str, out: Path) -> dict[str, Path]:
+    """Only a file that the user named may be replaced, and never the input."""
+    is_folder = len(splits) > 1 or out.is_dir()
+    targets = {
+        s: out / f"{data.stem if data.is_file() and len(splits) == 1 else s}.{form}" if is_folder else out
+        for s in splits
+    }
+    for target in targets.values():
+        if target.resolve().is_relative_to(data.resolve()) and data.exists():
+            raise click.UsageError(f"{target} would be part of the input. Choose another --out.")
+        if is_folder and target.exists():
+            raise click.UsageError(f"{target} is already there. Remove it, or choose another --out.")
+    return targets
 
 
 def _lines(examples: "Examples", form: str, scheme: str, split: str | None) -> "Iterator[bytes]":

@@ -9,6 +9,7 @@ from spanmill.cli import options
 @click.argument("model")
 @click.argument("data")
 @options.split
+@click.option("--predictions", metavar="FILE.parquet", help="Also save the predictions.")
 @options.beta
 @options.tag_column
 @options.as_json

@@ -25,7 +25,10 @@ def read_columns(source: Source, text: str, options: ReadOptions) -> Examples:
     rows = np.flatnonzero(is_token)
     sample = [cells.column(rows[:: 1 + len(rows) // _SAMPLE_ROWS], i).to_pylist() for i in range(width)]
     chosen = options.tag_column
-    tag_columns = find_tag_columns(sample, source.path) if chosen is None else [_index(chosen, width, source)]
+    if chosen is None:
+        tag_columns = find_tag_columns(sample, source.path, only_last=options.last_tags)
+    else:
+        tag_columns = [_index(chosen, width, source)]
 
     is_token[_hashed_tokens(lines, cells, width, rows, tag_columns[0])] = True
     rows = np.flatnonzero(is_token)

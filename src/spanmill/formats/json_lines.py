@@ -45,7 +45,10 @@ def read_json_lines(source: Source, text: str, options: ReadOptions) -> Examples
         examples = read_tag_lists(table, source, rows + 1, options)
     if SPLIT_KEY not in first:
         return examples
-    splits = pa.array([str(record.get(SPLIT_KEY)) for _, record in records()])
+    named = [record.get(SPLIT_KEY) for _, record in records()]
+    if None in named:
+        raise lines.error(rows[named.index(None)], f"this record has no `{SPLIT_KEY}`, unlike the first.")
+    splits = pa.array(map(str, named), pa.string())
     return replace(examples, table=examples.table.append_column(SPLIT_KEY, splits))
 
 

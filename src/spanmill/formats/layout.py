@@ -11,7 +11,7 @@ Column = Sequence[str]
 _CHUNK_TYPES = {"NP", "VP", "PP", "ADVP", "ADJP", "SBAR", "PRT", "CONJP", "INTJ", "LST", "UCP", OUTSIDE}
 
 
-def find_tag_columns(columns: Sequence[Column], path: Path) -> list[int]:
+def find_tag_columns(columns: Sequence[Column], path: Path, *, only_last: bool) -> list[int]:
     """The column of entity tags, or several where they are levels of nesting, outermost first."""
     shares = [sum(map(is_tag, column)) / len(column) for column in columns]
     tagged = [index for index, share in enumerate(shares) if share > 0.9]
@@ -28,6 +28,8 @@ def find_tag_columns(columns: Sequence[Column], path: Path) -> list[int]:
             "line, separated by a tab or spaces. If the tags look otherwise, name their column with "
             "--tag-column (`tag_column` in Python and params.yaml)."
         )
+    if only_last:
+        return tagged[-1:]
     if not all(_nests_in(columns[inner], columns[tagged[0]]) for inner in tagged[1:]):
         numbers = " and ".join(str(index + 1) for index in tagged)
         raise SpanmillError(

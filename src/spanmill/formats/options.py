@@ -17,6 +17,7 @@ from spanmill.tables import Examples
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions:
     tag_column: int | str | None = None  # a key, or a column counted from 1; -1 is the last
+    last_tags: bool = False  # of several columns of tags, take the last and not all as levels
     repair: Repair = "conlleval"
     scheme: str | None = None
 

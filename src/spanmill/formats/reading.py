@@ -25,7 +25,9 @@ _SPLIT_NAMES = {
     "train": re.compile(r"train"),
     "test": re.compile(r"(?<!la)(?<!con)(?<!pro)test|(?<!ri)eval"),
 }
-_NOT_DATA = re.compile(rf"(readme|licen[cs]e|notice)(\..*)?|.*\.md|{LABEL_FILE}|corpus\.json", re.IGNORECASE)
+_NOT_DATA = re.compile(
+    rf"(readme|licen[cs]e|notice)(\..*)?|.*(\.md|\.bak|\.orig|~)|{LABEL_FILE}|corpus\.json", re.IGNORECASE
+)
 
 
 def read_path(name: str | Path, options: ReadOptions) -> Corpus:
@@ -40,6 +42,8 @@ def read_path(name: str | Path, options: ReadOptions) -> Corpus:
         if len(entries) == 1 and (path / (only := next(iter(entries)))).is_file() and not _split_of(only):
             return read_path(path / only, options)
         groups = _by_split(entries, path).items()
+        for split, group in groups:
+            _refuse_rivals(split, group, path)
         return {
             split: read_files([path / entry for entry in group], path, options) for split, group in groups
         }
@@ -89,6 +93,15 @@ def _by_record(examples: Examples) -> dict[str, Examples]:
         )
         for number, name in enumerate(column.unique().to_pylist())
     }
+
+
+def _refuse_rivals(split: str, names: list[str], folder: Path) -> None:
+    """Numbered shards form one split. Other files that claim it may be copies or predictions."""
+    if _split_of(names[0]) and len({re.sub(r"\d+", "", name) for name in names}) > 1:
+        raise SpanmillError(
+            f"{folder}: {' and '.join(names)} all look like {split} data. Keep one, or put them in a "
+            f"subfolder named {split} if they belong together."
+        )
 
 
 def _split_of(name: str) -> str | None:

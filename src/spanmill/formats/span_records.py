@@ -10,17 +10,20 @@ import pyarrow as pa
 
 from spanmill.errors import SpanmillError
 from spanmill.formats.options import Source
+from spanmill.formats.tag_lists import TAG_KEYS
+from spanmill.schemes import OUTSIDE
 from spanmill.spans import Span, SpanArray, bounds_of
 from spanmill.tables import SCHEMA, Examples
 from spanmill.words import Offsets, split_words
 
 Record = dict[str, Any]
+_OUR_COLUMNS = frozenset(SCHEMA.names)
 SPAN_KEYS = ("spans", "entity_mentions")
 
 
 def has_spans(keys: Collection[str]) -> bool:
-    """Tags beside spans win only where there is no text, as in WikiAnn, whose `spans` are strings."""
-    return any(key in keys for key in SPAN_KEYS) and ("text" in keys or "ner_tags" not in keys)
+    """Whether to read `spans`. Beside tags and without a text they are an extra, as in WikiAnn."""
+    return any(key in keys for key in SPAN_KEYS) and ("text" in keys or not set(keys) & set(TAG_KEYS))
 
 
 def read_span_records(records: Iterable[tuple[int, Record]], source: Source) -> Examples:
@@ -44,19 +47,23 @@ def read_span_records(records: Iterable[tuple[int, Record]], source: Source) -> 
 
 def _read_record(record: Record, repairs: Counter[str]) -> Record:
     text, tokens, doc_id = record.get("text"), record.get("tokens"), record.get("doc_id")
+    if record.keys() >= _OUR_COLUMNS:  # a row of our own table, whose spans count tokens
+        text = None
     if "answer" in record:
         raise ValueError("Prodigy records, which may be rejected, are not read. Export `text` and `spans`.")
     if not (tokens is None or (isinstance(tokens, list) and all(isinstance(t, str) for t in tokens))):
         raise ValueError("`tokens` must be a list of strings.")
     if isinstance(text, str):
-        spans = [_trimmed(span, text, repairs) for span in _spans(record, len(text))]
+        spans = [_trimmed(span, text, repairs) for span in _spans(record, text)]
         whole = split_words(text) if tokens is None else _locate(tokens, text)
         offsets = _cut(whole, spans)
-        repairs["tokens split at a span"] += len(offsets) - len(whole) if tokens else 0
+        # Often a sign of offsets in another unit, or of an inclusive end.
+        cuts = {start for start, _ in offsets} - {start for start, _ in whole}
+        repairs["words split at a span"] += sum(text[cut - 1 : cut + 1].isalnum() for cut in cuts)
         tokens = [text[start:end] for start, end in offsets]
         spans = [_in_tokens(span, offsets) for span in spans]
     elif text is None and tokens is not None:
-        spans, offsets = _spans(record, len(tokens)), None
+        spans, offsets = _spans(record, tokens), None
     else:
         raise ValueError("a record needs a string in `text`, or `tokens`.")
     repairs["repeated spans"] += len(spans) - len(set(spans))
@@ -64,25 +71,34 @@ def _read_record(record: Record, repairs: Counter[str]) -> Record:
     return {"doc_id": doc_id, "text": text, "offsets": offsets, "tokens": tokens, "spans": sorted(set(spans))}
 
 
-def _spans(record: Record, length: int) -> list[Span]:
+def _spans(record: Record, units: str | list[str]) -> list[Span]:
+    """The record's spans, which count characters of a text or else tokens."""
     listed = next((record[key] for key in SPAN_KEYS if key in record), None)
     if not isinstance(listed, list):
         raise ValueError('this record has no list of `spans`. Write "spans": [] if it has no entity.')
-    spans = []
-    for item in listed:
-        match item:
-            case {"start": int(start), "end": int(end), "label": str(label)} if label:
-                pass
-            case {"start": int(start), "end": int(end), "entity_type": str(label)} if label:
-                pass
-            case _:
-                raise ValueError(f"a span needs whole numbers in `start` and `end`, and a `label`: {item}")
-        if not 0 <= start < end <= length:
-            raise ValueError(
-                f"the span {start}-{end} is empty or lies outside 0-{length}. `end` is exclusive."
-            )
-        spans.append(Span(start, end, label))
-    return spans
+    return [_span(item if isinstance(item, dict) else {}, units) for item in listed]
+
+
+def _span(item: Record, units: str | list[str]) -> Span:
+    edges, label = [item.get("start"), item.get("end")], item.get("label", item.get("entity_type"))
+    whole = [int(edge) for edge in edges if isinstance(edge, int | float) and edge % 1 == 0]
+    if len(whole) < 2 or not isinstance(label, str) or label in ("", OUTSIDE):
+        raise ValueError("a span needs whole numbers in `start` and `end`, and a `label` other than O.")
+    start, end = whole
+    if not 0 <= start < end <= len(units):
+        raise ValueError(
+            f"the span {start}-{end} is empty or lies outside 0-{len(units)}. `end` is exclusive."
+        )
+    if (
+        isinstance(units, str)
+        and isinstance(stated := item.get("text"), str)
+        and stated.strip() != units[start:end].strip()
+    ):
+        raise ValueError(
+            f"the span {start}-{end} covers {units[start:end]!r}, but its `text` is {stated!r}. "
+            "Offsets must count code points, with `end` exclusive."
+        )
+    return Span(start, end, label)
 
 
 def _trimmed(span: Span, text: str, repairs: Counter[str]) -> Span:

@@ -12,12 +12,12 @@ from spanmill.files import read_text
 from spanmill.formats.lines import as_mask
 from spanmill.formats.options import ReadOptions, Source, from_tags, refuse_slips
 from spanmill.formats.tag_sets import PUBLISHED_TAG_SETS
-from spanmill.schemes import Tags
+from spanmill.schemes import Tags, is_tag
 from spanmill.spans import Ints, Mask, bounds_of
 from spanmill.tables import Examples
 
 TOKEN_KEYS = ("tokens", "words")
-TAG_KEYS = ("fine_ner_tags", "ner_tags", "tags", "ner", "labels")
+TAG_KEYS = ("fine_ner_tags", "ner_tags", "ner", "tags", "labels")
 LABEL_FILE = "label.json"
 
 
@@ -61,6 +61,11 @@ def read_tag_lists(table: pa.Table, source: Source, lines: Ints, options: ReadOp
         coded = Tags(codes, names, bounds)
     else:
         coded = Tags.from_arrow(flat.cast(pa.string()), bounds)
+        if options.tag_column is None and len(coded.names) > 1 and not any(map(is_tag, coded.names)):
+            raise SpanmillError(
+                f"{source.path}: `{tag_key}` has no entity tag such as O or B-PER. "
+                "Name the key that holds them with --tag-column."
+            )
         refuse_slips(
             coded, lambda token: f"{source.path}:{lines[np.searchsorted(bounds, token, 'right') - 1]}"
         )

@@ -7,6 +7,7 @@ from functools import partial
 
 import numpy as np
 
+from spanmill.errors import SpanmillError
 from spanmill.scoring import breakdowns
 from spanmill.scoring.breakdowns import Buckets
 from spanmill.scoring.matching import Matching, marked
@@ -24,6 +25,8 @@ def score_spans(
     novelty: Callable[[SpanArray], Buckets] | None = None,
 ) -> Scores:
     """Score predictions. `mode` only names how their tags became spans."""
+    if beta <= 0:
+        raise SpanmillError(f"beta must be above 0, not {beta}.")
     matching = Matching(gold, predicted)
     attributes: dict[str, Callable[[SpanArray], Buckets]] = {
         "length": breakdowns.by_length,

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from spanmill.corpora.fingerprint import fingerprint
 from spanmill.corpora.sources import CorpusSource
 from spanmill.files import atomic, read_json
 from spanmill.params import Cell
@@ -20,31 +21,37 @@ def run(workspace: Workspace) -> None:
 
 def gather(workspace: Workspace) -> StudyResults:
     params = workspace.params
+    used = {cell.corpus for cell in params.cells.values()}
+    corpora = {name: _corpus(workspace, name) for name in params.corpora if name in used}
     return StudyResults(
         name=params.study.name,
         title=params.study.title,
         alpha=params.study.alpha,
-        corpora={name: _corpus(workspace, name) for name in params.corpora},
+        corpora=corpora,
         taggers={cell.tagger: str(params.tagger(cell.tagger).settings) for cell in params.cells.values()},
-        cells=[_cell(workspace, cell) for cell in params.cells.values()],
+        cells=[_cell(workspace, cell, corpora[cell.corpus] is not None) for cell in params.cells.values()],
     )
 
 
 def _corpus(workspace: Workspace, name: str) -> CorpusResult | None:
+    """None unless the corpus has been validated, and its source has not changed since."""
     path, entry = workspace.validation(name), workspace.params.corpora[name]
-    if not path.exists():
+    facts = workspace.bio(name) / "corpus.json"
+    stored = read_json(facts) if facts.exists() and path.exists() else {}
+    if stored.get("source") != fingerprint(name, entry, workspace.root):
         return None
-    about = {key: CorpusSource.of(name, entry).about(key) for key in ("title", "licence", "citation", "note")}
-    return parse(CorpusResult, about | read_json(path), str(path))
+    source = CorpusSource.of(name, entry)
+    about = {key: source.about(key) for key in ("title", "licence", "citation", "note")}
+    return parse(CorpusResult, about | {"splits": read_json(path), "repairs": stored["repairs"]}, str(path))
 
 
-def _cell(workspace: Workspace, cell: Cell) -> CellResult:
+def _cell(workspace: Workspace, cell: Cell, corpus_is_current: bool) -> CellResult:
     inputs, scores = workspace.inputs(cell), workspace.scores(cell)
-    seeds = _current(scores, list[SeedResult], inputs)
-    absence = None if seeds else "out of date" if scores.exists() else "not run"
-    return CellResult(
-        cell.corpus, cell.tagger, seeds or [], absence, _current(workspace.speed(cell), Speed, inputs)
-    )
+    if corpus_is_current and (seeds := _current(scores, list[SeedResult], inputs)):
+        return CellResult(
+            cell.corpus, cell.tagger, seeds, None, _current(workspace.speed(cell), Speed, inputs)
+        )
+    return CellResult(cell.corpus, cell.tagger, [], "out of date" if scores.exists() else "not run", None)
 
 
 def _current(path: Path, kind: Any, inputs: str) -> Any:

@@ -2,10 +2,8 @@
 
 import subprocess
 from importlib import metadata
-from pathlib import Path
-from typing import Any
 
-from spanmill.corpora.declaration import corpus_names, declaration_path
+from spanmill.corpora.fingerprint import fingerprint
 from spanmill.errors import SpanmillError
 from spanmill.files import digest, remove, write_json
 from spanmill.stages import STAGES
@@ -25,16 +23,8 @@ def run(workspace: Workspace) -> None:
         files = [digest(path) for path in spec.local_inputs()]
         write_json(workspace.stamp("taggers", name), code_stamp(spec.module) | {"files": files})
     for name, entry in params.corpora.items():
-        write_json(workspace.stamp("corpora", name), _corpus_stamp(name, entry.own_files(workspace.root)))
+        write_json(workspace.stamp("corpora", name), fingerprint(name, entry, workspace.root))
     write_json(workspace.stamps / "commit.json", _commit())
-
-
-def _corpus_stamp(name: str, own: Path | None) -> dict[str, Any]:
-    files = [own, own.with_name("label.json")] if own and own.is_file() else [own]
-    return {
-        "declaration": digest(declaration_path(name)) if name in corpus_names() else None,
-        "files": [digest(file) for file in files if file and file.exists()],
-    }
 
 
 def _commit() -> str:

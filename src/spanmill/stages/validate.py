@@ -3,7 +3,7 @@
 from dataclasses import asdict
 
 from spanmill.corpora.sources import CorpusSource
-from spanmill.files import read_json, write_json
+from spanmill.files import write_json
 from spanmill.tables import SPLITS, read_split
 from spanmill.validation.gate import require_valid
 from spanmill.validation.statistics import corpus_statistics
@@ -14,7 +14,4 @@ def run(workspace: Workspace, corpus: str) -> None:
     splits = {split: read_split(workspace.bio(corpus), split) for split in SPLITS}
     require_valid(corpus, splits, CorpusSource.of(corpus, workspace.params.corpora[corpus]).declared)
     statistics = {split: asdict(counts) for split, counts in corpus_statistics(splits).items()}
-    write_json(
-        workspace.validation(corpus),
-        {"splits": statistics} | read_json(workspace.bio(corpus) / "corpus.json"),
-    )
+    write_json(workspace.validation(corpus), statistics)

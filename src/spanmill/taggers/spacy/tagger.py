@@ -66,10 +66,10 @@ class Tagger:
         ):
             if is_best is not None and step["step"]:
                 log.info(
-                    "epoch %d of %d: validation F1 %.2f", step["epoch"] + 1, settings.epochs, step["score"]
+                    "step %d, in epoch %d: validation F1 %.2f", step["step"], step["epoch"] + 1, step["score"]
                 )
         with nlp.use_params(optimizer.averages):
-            evaluate()
+            log.info("last step: validation F1 %.2f", evaluate()[0])
         nlp.from_bytes(best[1], exclude=["vocab", "tokenizer"])
         return tagger
 

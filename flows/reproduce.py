@@ -6,7 +6,6 @@ import sys
 import time
 from typing import Any
 
-from filelock import FileLock, Timeout
 from prefect import flow, get_client
 from prefect.client.schemas.filters import TaskRunFilter
 from prefect.futures import PrefectFuture, as_completed
@@ -18,7 +17,8 @@ from flows.server import prefect_api
 from spanmill.errors import SpanmillError
 from spanmill.runs import usable_cores
 from spanmill.workspace import Workspace
-from tasks.graph import discard_broken_lock, plan_stages
+from tasks.graph import plan_stages
+from tasks.locks import discard_broken_locks, exclusively
 from tasks.schedule import Schedule, visible_gpus
 from tasks.stages import report_so_far, stop_stages, task_for
 
@@ -36,10 +36,8 @@ def reproduce(jobs: int | None = None) -> None:
     jobs = jobs or max(1, usable_cores() // workspace.params.training.threads)
     futures: Futures = {}
     try:
-        with FileLock(workspace.state / "run.lock", timeout=0):
+        with exclusively(workspace):
             _run_stages(workspace, jobs, futures)
-    except Timeout:
-        raise SpanmillError("another run is using this workspace. Wait for it to end.") from None
     finally:
         stop_stages()
     _wait_for_records(futures)
@@ -48,7 +46,7 @@ def reproduce(jobs: int | None = None) -> None:
 
 
 def _run_stages(workspace: Workspace, jobs: int, futures: Futures) -> None:
-    discard_broken_lock(workspace)
+    discard_broken_locks(workspace)
     # What is stale is known only once the stamps are fresh.
     futures["stamp"] = task_for("stamp").submit("stamp")
     if not _succeeded(futures["stamp"]):
@@ -95,8 +93,9 @@ def main() -> None:
     log.setLevel(logging.INFO)
     log.propagate = False
     try:
-        report = Workspace().report / "index.html"
-        with prefect_api() as url, temporary_settings({PREFECT_API_URL: url}):
+        workspace = Workspace()
+        report = workspace.report / "index.html"
+        with exclusively(workspace), prefect_api() as url, temporary_settings({PREFECT_API_URL: url}):
             try:
                 reproduce(jobs)
             finally:

@@ -18,11 +18,10 @@ from spanmill.errors import SpanmillError
 from tasks.tether import tethered
 
 _START_SECONDS = 180
-# A run needs only the service that records tasks, and needs it prompt.
+# A run needs only the service that records tasks.
 _IDLE_SERVICES = ("SCHEDULER", "LATE_RUNS", "FOREMAN", "PAUSE_EXPIRATIONS", "REPOSSESSOR", "TRIGGERS")
 _SETTINGS = {
     **{f"PREFECT_SERVER_SERVICES_{service}_ENABLED": "false" for service in _IDLE_SERVICES},
-    "PREFECT_SERVER_SERVICES_TASK_RUN_RECORDER_FLUSH_INTERVAL": "0.5",
     "PREFECT_SERVER_UI_ENABLED": "false",
 }
 
@@ -40,15 +39,20 @@ def prefect_api() -> Iterator[str]:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     log = Path(os.environ["PREFECT_HOME"], "server.log")
+    # A database whose making was interrupted cannot be finished. It holds no run yet, so start again.
+    if not (made := log.with_name("database-made")).exists():
+        for file in log.parent.glob("prefect.db*"):
+            file.unlink()
     with log.open("w") as output, tethered(_command(port), _SETTINGS, output) as server:
         url = f"http://127.0.0.1:{port}/api"
         _wait_until_healthy(url, server, log)
+        made.touch()
         yield url
 
 
 def _wait_until_healthy(url: str, server: "subprocess.Popen[str]", log: Path) -> None:
     deadline = time.monotonic() + _START_SECONDS
-    with httpx.Client(trust_env=False) as client:
+    with httpx.Client() as client:
         while server.poll() is None and time.monotonic() < deadline:
             with suppress(httpx.TransportError):
                 if client.get(f"{url}/health").is_success:

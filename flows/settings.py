@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from urllib.request import getproxies
 
 from spanmill.telemetry import switch_off_telemetry
 
@@ -14,3 +15,6 @@ def configure() -> None:
         home = Path(".spanmill", "prefect").resolve()
         home.mkdir(parents=True, exist_ok=True)
         os.environ["PREFECT_HOME"] = str(home)
+        # A proxy could not reach our server, and should not see its records.
+        exempt = getproxies().get("no")
+        os.environ["no_proxy"] = f"{exempt},127.0.0.1" if exempt else "127.0.0.1"

@@ -1,18 +1,12 @@
 """Asks DVC for the stages, their order, and which are stale."""
 
-import logging
 from functools import cache
 from pathlib import Path
 
-from dvc.dvcfile import Lockfile
-from dvc.exceptions import DvcException
 from dvc.repo import Repo
 
-from spanmill.errors import SpanmillError
 from spanmill.workspace import Workspace
 from tasks.schedule import Stage
-
-log = logging.getLogger("spanmill.run")
 
 _MODEL_STAGES = ("train", "predict", "speed")
 
@@ -37,17 +31,3 @@ def plan_stages(workspace: Workspace) -> list[Stage]:
 def _uses_gpu(workspace: Workspace, stage: str) -> bool:
     kind, _, cell = stage.partition("@")
     return kind in _MODEL_STAGES and workspace.params.tagger(workspace.params.cells[cell].tagger).uses_gpu
-
-
-def discard_broken_lock(workspace: Workspace) -> None:
-    """DVC rewrites dvc.lock in place, so a kill can cut it short. Its run cache then restores each stage."""
-    lock = workspace.root / "dvc.lock"
-    try:
-        with Repo(str(workspace.root)) as repo:
-            try:
-                Lockfile(repo, str(lock.resolve())).load()
-            except DvcException:
-                kept = lock.replace(workspace.state / "broken.lock")
-                log.warning("dvc.lock could not be read, and was moved to %s", kept)
-    except DvcException as error:
-        raise SpanmillError(f"DVC cannot open this workspace: {error}") from None

@@ -42,10 +42,9 @@ def current_workspace() -> Workspace:
 
 
 def init_workspace(root: Path) -> None:
-    if taken := [
-        name for name in (*PIPELINE, *CONTENT, ".dvc") if (root / name).exists() and name != ".gitignore"
-    ]:
-        raise SpanmillError(f"{root}: {taken[0]} is already there. Choose a new or empty folder.")
+    for name in (*PIPELINE, *CONTENT, ".dvc"):
+        if (root / name).exists() and name != ".gitignore":
+            raise SpanmillError(f"{root}: {name} is already there. Choose a new or empty folder.")
     ignored = (root / ".gitignore").read_text() + "\n" if (root / ".gitignore").exists() else ""
     for name in (*PIPELINE, *CONTENT):
         copy(template_root() / name, root / name)

@@ -82,6 +82,7 @@ def test_a_killed_run_leaves_no_process_and_resumes_to_the_same_scores(finished,
     assert not (study.root / "models/sample_news/tiny").exists()
     lock = study.root / "dvc.lock"
     lock.write_text(lock.read_text().rpartition("cmd:")[0] + "cm")  # as if DVC had been writing it
+    (study.root / ".dvc/tmp/rwlock").write_text("")
     output = study.call("spanmill run --jobs 1")
     assert re.findall(r"training tiny .* seed (\d)", output) == ["2"]
     assert study.scores() == finished.scores()

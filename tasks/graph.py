@@ -1,5 +1,6 @@
 """Asks DVC for the stages, their order, and which are stale."""
 
+import logging
 from functools import cache
 from pathlib import Path
 
@@ -7,6 +8,9 @@ from dvc.repo import Repo
 
 from spanmill.workspace import Workspace
 from tasks.schedule import Stage
+
+# It warns of every lock that a killed run left, though it clears them itself.
+logging.getLogger("dvc.rwlock").setLevel(logging.ERROR)
 
 _MODEL_STAGES = ("train", "predict", "speed")
 

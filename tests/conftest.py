@@ -63,10 +63,15 @@ def encoders(news, tmp_path_factory):
     import transformers as hf
 
     texts = [" ".join(sentence.tokens) for sentence in news["train"].sentences()]
-    kinds = {"bert": (hf.BertTokenizer, hf.BertModel), "roberta": (hf.RobertaTokenizer, hf.RobertaModel)}
+    # WordPiece's trainer breaks ties at random, so that vocabulary is listed instead.
+    words = sorted(set(" ".join(texts).lower().split()))
+    letters = sorted(set("".join(words)))
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters, *(f"##{c}" for c in letters), *words]
+    bert = hf.BertTokenizer(vocab={piece: index for index, piece in enumerate(dict.fromkeys(pieces))})
+    roberta = hf.RobertaTokenizer().train_new_from_iterator([texts], 900, show_progress=False)
+    kinds = {"bert": (bert, hf.BertModel), "roberta": (roberta, hf.RobertaModel)}
     folders = {}
-    for name, (tokenizer_class, model_class) in kinds.items():
-        tokenizer = tokenizer_class().train_new_from_iterator([texts], 900, show_progress=False)
+    for name, (tokenizer, model_class) in kinds.items():
         config = model_class.config_class(
             vocab_size=len(tokenizer),
             pad_token_id=tokenizer.pad_token_id,

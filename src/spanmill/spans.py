@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any, Self
 
 import numpy as np
@@ -34,6 +34,13 @@ class Sentence:
 
     tokens: Sequence[str]
     doc_id: str | None = None
+
+
+def distinct_words(sentences: Sequence[Sentence]) -> tuple[list[str], Ints]:
+    """The different words in order of appearance, and which of them each token is."""
+    tokens = list(chain.from_iterable(sentence.tokens for sentence in sentences))
+    index_of = {word: index for index, word in enumerate(dict.fromkeys(tokens))}
+    return list(index_of), np.fromiter(map(index_of.__getitem__, tokens), np.int64, len(tokens))
 
 
 def bounds_of(lengths: Iterable[int] | Ints) -> Ints:

@@ -38,19 +38,21 @@ def read_path(name: str | Path, options: ReadOptions) -> Corpus:
     elif path.is_file():
         parts = _by_record(read_file(Source(path, path.name), options))
     elif path.is_dir():
-        entries = dict.fromkeys(file.relative_to(path).parts[0] for file in _data_files(path))
-        if len(entries) == 1 and (path / (only := next(iter(entries)))).is_file() and not _split_of(only):
-            return read_path(path / only, options)
-        groups = _by_split(entries, path).items()
-        for split, group in groups:
-            _refuse_rivals(split, group, path)
-        return {
-            split: read_files([path / entry for entry in group], path, options) for split, group in groups
-        }
+        return _read_folder(path, options)
     else:
         raise SpanmillError(f"{path}: no such file or folder.")
     groups = _by_split(parts, path).items()
     return {split: Examples.concatenate([parts[part] for part in group]) for split, group in groups}
+
+
+def _read_folder(path: Path, options: ReadOptions) -> Corpus:
+    entries = dict.fromkeys(file.relative_to(path).parts[0] for file in _data_files(path))
+    if len(entries) == 1 and (path / (only := next(iter(entries)))).is_file() and not _split_of(only):
+        return read_path(path / only, options)
+    groups = _by_split(entries, path).items()
+    for split, group in groups:
+        _refuse_rivals(split, group, path)
+    return {split: read_files([path / entry for entry in group], path, options) for split, group in groups}
 
 
 def read_files(paths: Sequence[Path], root: Path, options: ReadOptions) -> Examples:

@@ -14,7 +14,7 @@ from typing import Self
 import numpy as np
 import pyarrow as pa
 
-from spanmill.spans import Ints, Mask, Sentence, bounds_of
+from spanmill.spans import Ints, Mask, Sentence, bounds_of, distinct_words
 
 ATTRIBUTES = (
     *("word", "lower", "shape", "outline"),
@@ -96,13 +96,11 @@ class FeatureIndex:
 
 def _keys(sentences: Sequence[Sentence], values: dict[str, int]) -> Iterator[tuple[Ints, Ints]]:
     """For each template, some keys and which of them each token has."""
-    tokens = list(chain.from_iterable(sentence.tokens for sentence in sentences))
-    index_of = {word: index for index, word in enumerate(dict.fromkeys(tokens))}
-    described = map(values.get, chain.from_iterable(map(describe, index_of)), repeat(UNKNOWN))
+    distinct, words = distinct_words(sentences)
+    described = map(values.get, chain.from_iterable(map(describe, distinct)), repeat(UNKNOWN))
     table = np.fromiter(chain(described, [EDGE] * len(ATTRIBUTES)), np.int64).reshape(-1, len(ATTRIBUTES))
     attribute = dict(zip(ATTRIBUTES, table.T.copy()))
-    words = np.fromiter(map(index_of.__getitem__, tokens), np.int64, len(tokens))
-    word_at = _neighbours(words, bounds_of(len(sentence.tokens) for sentence in sentences), len(index_of))
+    word_at = _neighbours(words, bounds_of(len(sentence.tokens) for sentence in sentences), len(distinct))
     for (name, offset), *others in TEMPLATES:
         keys, where = attribute[name], word_at(offset)
         for name, offset in others:

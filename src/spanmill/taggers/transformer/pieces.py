@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from spanmill.engine.windows import cut_windows
-from spanmill.spans import Ints, Sentence, bounds_of, concatenated_ranges
+from spanmill.spans import Ints, Sentence, bounds_of, concatenated_ranges, distinct_words
 
 NO_WORD, LOWER, TITLE, UPPER, MIXED, NO_LETTERS = CASES = range(6)
 MAX_WORD_PIECES = 24  # a word is tagged by its first piece, so the tail of an endless one can go
@@ -47,15 +47,13 @@ class Windows:
         self.opening, self.closing = _special_pieces(tokenizer)
         self.padding = tokenizer.pad_token_id or 0
         specials = len(self.opening) + len(self.closing)
-        tokens = list(chain.from_iterable(sentence.tokens for sentence in sentences))
-        index_of = {word: index for index, word in enumerate(dict.fromkeys(tokens))}
-        words = np.fromiter(map(index_of.__getitem__, tokens), np.int64)
+        distinct, words = distinct_words(sentences)
 
-        split = _split_words(list(index_of), tokenizer, min(MAX_WORD_PIECES, (size - specials) // 2))
+        split = _split_words(distinct, tokenizer, min(MAX_WORD_PIECES, (size - specials) // 2))
         table, table_bounds = np.fromiter(chain.from_iterable(split), np.int64), bounds_of(map(len, split))
         counts = np.diff(table_bounds)[words]
         self.pieces = table[concatenated_ranges(table_bounds[words], table_bounds[words + 1])]
-        self.cases = np.repeat(np.fromiter(map(letter_case, index_of), np.int64)[words], counts)
+        self.cases = np.repeat(np.fromiter(map(letter_case, distinct), np.int64)[words], counts)
         self.piece_bounds = bounds_of(counts)
         cut = cut_windows(sentences, self.piece_bounds, size - specials, context)
         self.windows = np.array(cut, np.int64).reshape(-1, 4)

@@ -1,0 +1,1 @@
+"""Tags document archives: reads them as a stream, and keeps the result as Parquet shards."""

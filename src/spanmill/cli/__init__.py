@@ -11,7 +11,8 @@ from spanmill.errors import SpanmillError, unknown_name
 
 COMMANDS = (
     *("init", "run", "ui", "publish", "list"),
-    *("convert", "check", "train", "evaluate", "tag", "score", "compare", "stage"),
+    *("convert", "check", "train", "evaluate", "tag"),
+    *("find", "show", "export", "score", "compare", "stage"),
 )
 
 

@@ -1,12 +1,15 @@
 """Options and output that several commands share."""
 
 import json
-from collections.abc import Sequence
+import sys
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 import click
 
+from spanmill.files import atomic
 from spanmill.scoring.records import Scores, Tally
 
 
@@ -22,6 +25,17 @@ beta = click.option("--beta", type=click.FloatRange(0, min_open=True), default=1
 tag_column = click.option(
     "--tag-column", callback=_column, help="The key, or the column counted from 1, that holds the tags."
 )
+archive_folder = click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+
+
+def write_result(pieces: Iterable[bytes], out: Path | None) -> None:
+    """Stream to standard output, or to a file that appears only when it is whole."""
+    if out is None:
+        sys.stdout.buffer.writelines(pieces)
+        sys.stdout.buffer.flush()  # here, where click handles a closed pipe, and not at exit
+        return
+    with atomic(out) as scratch, scratch.open("wb") as file:
+        file.writelines(pieces)
 
 
 def print_json(value: Any) -> None:

@@ -1,0 +1,24 @@
+from pathlib import Path
+from typing import Literal
+
+import click
+
+from spanmill.cli import options
+
+
+@click.command("export")
+@options.archive_folder
+@click.option("--to", "form", type=click.Choice(["jsonl", "csv"]), help="[default: by --out, else jsonl]")
+@click.option("--out", type=click.Path(path_type=Path), help="A file.  [default: standard output]")
+@click.option("--table", type=click.Choice(["entities", "documents"]), default="entities", show_default=True)
+def command(
+    folder: Path, form: str | None, out: Path | None, table: Literal["entities", "documents"]
+) -> None:
+    """Export tagged output as JSON Lines or CSV."""
+    from spanmill.archive.views.export import csv_lines, json_lines
+    from spanmill.archive.views.shards import check_target
+
+    if out:
+        check_target(out, folder)
+    form = form or ("csv" if out and out.suffix.lower() == ".csv" else "jsonl")
+    options.write_result((csv_lines if form == "csv" else json_lines)(folder, table), out)

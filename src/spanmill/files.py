@@ -14,19 +14,24 @@ from spanmill.errors import SpanmillError
 log = logging.getLogger(__name__)
 
 
-def read_text(path: Path) -> str:
-    """Decode a user's file: by its byte-order mark, else as UTF-8, else as Windows-1252."""
+def decode_text(data: bytes) -> tuple[str, str]:
+    """The text and its encoding: that of a byte-order mark, else UTF-8, else Windows-1252."""
     from bs4 import UnicodeDammit
 
-    data = path.read_bytes()
     if not data:
-        return ""
+        return "", "utf-8"
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
-    if decoded.unicode_markup is None or "\0" in decoded.unicode_markup:
+    return decoded.unicode_markup or "", str(decoded.original_encoding)
+
+
+def read_text(path: Path) -> str:
+    """Decode a user's file."""
+    text, encoding = decode_text(path.read_bytes())
+    if "\0" in text:
         raise SpanmillError(f"{path}: this is not a text file. Unpack it, or save it as UTF-8.")
-    if not str(decoded.original_encoding).startswith("utf"):
-        log.warning("%s is not UTF-8, and was read as %s.", path, decoded.original_encoding)
-    return decoded.unicode_markup
+    if not encoding.startswith("utf"):
+        log.warning("%s is not UTF-8, and was read as %s.", path, encoding)
+    return text
 
 
 def read_json(path: Path) -> Any:

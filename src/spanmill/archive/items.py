@@ -16,6 +16,14 @@ class Refusal:
     retry: bool = False  # the cause may pass, so the next run tries again
 
 
+class Refused(Exception):
+    """Carries a refusal out of a reader. `unpack` and `extract` catch it."""
+
+    def __init__(self, status: Status, reason: str) -> None:
+        super().__init__(reason)
+        self.refusal = Refusal(status, reason)
+
+
 @dataclass(frozen=True)
 class Item:
     """One document as it was found. It becomes one row of the documents table."""
@@ -32,6 +40,7 @@ class Extracted:
     extractor: str | None = None  # the library and its version
     page_starts: list[int] | None = None  # the offset at which each page begins
     refusal: Refusal | None = None
+    note: str | None = None  # what the text lacks, or what had to be guessed
 
 
 @dataclass(frozen=True, kw_only=True)

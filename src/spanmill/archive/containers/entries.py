@@ -50,6 +50,7 @@ class Forward(io.RawIOBase):
         self.read_some = getattr(stream, "read1", stream.read)
         self.head = head
         self.charged = charged
+        self.error: Exception | None = None
 
     def readable(self) -> bool:
         return True
@@ -57,10 +58,16 @@ class Forward(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         if self.head:
             data, self.head = self.head[: len(buffer)], self.head[len(buffer) :]
+        elif self.error:  # a decompressor that is asked again may pretend that all is well
+            raise self.error
         else:
-            data = self.read_some(len(buffer))
-            if self.charged:
-                self.charged.spend(len(data))
+            try:
+                data = self.read_some(len(buffer))
+                if self.charged:
+                    self.charged.spend(len(data))
+            except Exception as error:
+                self.error = error
+                raise
         buffer[: len(data)] = data
         return len(data)
 
@@ -86,6 +93,16 @@ class Entry:
 
     def refused_member(self, name: str, status: Status, reason: str) -> Item:
         return Item(self.source + MEMBER + name, refusal=Refusal(status, reason))
+
+    def take_head(self, size: int) -> None:
+        """If the stream breaks within the head, what came before is kept, and the next read raises."""
+        read = self.stream.read if self.is_file else cast(io.BufferedIOBase, self.stream).read1
+        try:
+            while len(self.head) < size and (chunk := read(size - len(self.head))):
+                self.head += chunk
+        except Exception:
+            if self.is_file or not self.head:
+                raise
 
     def forward(self) -> io.BufferedReader:
         return io.BufferedReader(Forward(self.stream, self.head), CHUNK)

@@ -36,7 +36,7 @@ def _items(entry: Entry) -> Iterator[Item]:
     try:
         if entry.depth > (limit := entry.limits.reading.max_depth):
             raise Refused("skipped", f"It is nested in over {limit} containers. Raise --max-depth.")
-        entry.head = entry.stream.read(HEAD)
+        entry.take_head(HEAD)
         if not entry.head:
             raise Refused("no_text", "The file is empty.")
         kind = kind_of(entry.name, entry.head)

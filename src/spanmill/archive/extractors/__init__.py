@@ -32,7 +32,7 @@ def extract(item: Item) -> Extracted:
         reason = "Memory ran out while this was read. Free some, and run the command again."
         return Extracted(extractor=extractor.NAME, refusal=Refusal("failed", reason, retry=True))
     except Exception as error:  # parsers raise nearly every type on damaged input
-        reason = f"This {item.kind} document is corrupt ({error}). Replace it with a sound copy."
+        reason = f"Corrupt or cut short ({str(error).rstrip('.')}). Replace it with a sound copy."
         return Extracted(extractor=extractor.NAME, refusal=Refusal("failed", without_surrogates(reason)))
     if not extracted.text or extracted.text.isspace():
         reason = extracted.note or "The document holds no text."

@@ -14,11 +14,12 @@ from seqeval.metrics import f1_score
 
 import spanmill
 from benchmarks.timing import compare
-from spanmill.model import predict
-from spanmill.runs import Run, usable_cores
+from spanmill.machine import usable_cores
+from spanmill.runs import Run
 from spanmill.scaffold import current_workspace
 from spanmill.schemes import tag_names
 from spanmill.scoring.matching import micro_f1
+from spanmill.taggers.protocol import predict
 
 TRAIN_SENTENCES, VALIDATION_SENTENCES, PEER_EPOCHS = 3000, 1000, 3
 PEER_RATE_FACTORS = (1, 2)  # of our learning rate; the peer keeps its better run

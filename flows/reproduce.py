@@ -15,11 +15,11 @@ from prefect.task_runners import ThreadPoolTaskRunner
 
 from flows.server import prefect_api
 from spanmill.errors import SpanmillError
-from spanmill.runs import usable_cores
+from spanmill.machine import usable_cores, visible_gpus
 from spanmill.workspace import Workspace
 from tasks.graph import plan_stages
 from tasks.locks import discard_broken_locks, exclusively
-from tasks.schedule import Schedule, visible_gpus
+from tasks.schedule import Schedule
 from tasks.stages import report_so_far, stop_stages, task_for
 
 log = logging.getLogger("spanmill.run")

@@ -1,8 +1,5 @@
 """Decides which stages may start: in dependency order, within the job limit, one to a GPU."""
 
-import os
-import shutil
-import subprocess
 from dataclasses import dataclass
 
 
@@ -49,14 +46,3 @@ class Schedule:
         self.running = {stage: gpu for stage, gpu in self.running.items() if stage.name != name}
         if succeeded:
             self.succeeded.add(name)
-
-
-def visible_gpus() -> list[str]:
-    """The ids in CUDA_VISIBLE_DEVICES, or else those of all NVIDIA cards."""
-    listed = os.environ.get("CUDA_VISIBLE_DEVICES")
-    if listed is None and shutil.which("nvidia-smi"):
-        query = subprocess.run(
-            ["nvidia-smi", "--query-gpu=uuid", "--format=csv,noheader"], capture_output=True, text=True
-        )
-        listed = query.stdout if query.returncode == 0 else ""
-    return [gpu for gpu in dict.fromkeys((listed or "").replace(",", " ").split()) if gpu != "-1"]

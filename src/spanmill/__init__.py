@@ -12,8 +12,11 @@ from spanmill.telemetry import switch_off_telemetry
 if TYPE_CHECKING:
     from spanmill.api.reading import read, read_corpus
     from spanmill.api.scoring import evaluate, score
+    from spanmill.api.tagging import estimate, tag
     from spanmill.api.training import train
-    from spanmill.model import Entity, Model, load
+    from spanmill.archive.views.search import find
+    from spanmill.models.model import Model, load
+    from spanmill.models.texts import Entity
     from spanmill.spans import Sentence, Span
     from spanmill.stats import compare
 
@@ -26,25 +29,31 @@ __all__ = [
     "Span",
     "SpanmillError",
     "compare",
+    "estimate",
     "evaluate",
+    "find",
     "load",
     "read",
     "read_corpus",
     "score",
+    "tag",
     "train",
 ]
 
 _MODULE_OF = {
-    "Entity": "model",
-    "Model": "model",
+    "Entity": "models.texts",
+    "Model": "models.model",
     "Sentence": "spans",
     "Span": "spans",
     "compare": "stats",
+    "estimate": "api.tagging",
     "evaluate": "api.scoring",
-    "load": "model",
+    "find": "archive.views.search",
+    "load": "models.model",
     "read": "api.reading",
     "read_corpus": "api.reading",
     "score": "api.scoring",
+    "tag": "api.tagging",
     "train": "api.training",
 }
 

@@ -35,8 +35,8 @@ class TaggerSpec:
 
     def local_inputs(self) -> list[Path]:
         """The files and folders that the settings name, on whose content a model depends."""
-        paths = (Path(getattr(self.settings, key)) for key in self._declared("PATH_SETTINGS"))
-        return [path for path in paths if path.exists()]
+        names = (getattr(self.settings, key) for key in self._declared("PATH_SETTINGS"))
+        return [Path(name) for name in names if name and Path(name).exists()]
 
     def tagger_class(self) -> "type[Tagger]":
         if obstacle := self.obstacle():

@@ -7,6 +7,7 @@ and column for the sentence's edge. Many sentences advance together, one positio
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,12 +19,20 @@ _CELLS_PER_STEP = 1 << 18  # sentences x tags x tags; keeps a step in the proces
 _FLOOR = -80.0  # keeps products of a few probabilities from vanishing
 
 
-def decode_chains(emissions: Floats, moves: Floats, names: tuple[str, ...], bounds: Ints) -> SpanArray:
-    """The spans on each sentence's best path. A span's score is that of its least certain tag."""
+class Chains(NamedTuple):
+    spans: SpanArray  # a span's score is the probability of its least certain tag
+    certainty: Floats  # the same for each whole sentence, its outside tags included
+
+
+def decode_chains(emissions: Floats, moves: Floats, names: tuple[str, ...], bounds: Ints) -> Chains:
+    """The spans on each sentence's best path."""
     codes, certainty = best_paths(emissions, moves, bounds)
     spans = chunk(Tags(codes, names, bounds))
     inside = certainty[concatenated_ranges(spans.starts, spans.ends)]
-    return replace(spans, scores=np.minimum.reduceat(inside, bounds_of(spans.ends - spans.starts)[:-1]))
+    scores = np.minimum.reduceat(inside, bounds_of(spans.ends - spans.starts)[:-1])
+    has_words, least = np.diff(bounds) > 0, np.ones(len(bounds) - 1, np.float32)
+    least[has_words] = np.minimum.reduceat(certainty, bounds[:-1][has_words])
+    return Chains(replace(spans, scores=scores), least)
 
 
 def best_paths(emissions: Floats, moves: Floats, bounds: Ints) -> tuple[Ints, Floats]:

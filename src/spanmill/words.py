@@ -1,49 +1,97 @@
-"""Splits running text into words and sentences, in the manner of the CoNLL corpora, keeping offsets."""
+"""Splits a sentence into words, in the way that some training data was split."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, Self
 
 import regex
 
 Offsets = list[tuple[int, int]]
+Joined = Literal["links", "handles", "abbreviations", "numbers", "hyphens", "slashes", "apostrophes"]
 
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}"
-_LETTERS = rf"[[\p{{L}}\p{{N}}]--[{_UNSPACED}]][\w--[{_UNSPACED}]]*"
+TITLES = "Mrs?|Ms|Dr|Prof|St|Mt|Ft|Gen|Gov|Sen|Rep|Rev|Lt|Col|Sgt|Capt|Inc|Corp|Co|Ltd|Bros|Jr|Sr|vs"
+ABBREVIATION = rf"(?:\p{{L}}\.){{2,}}|(?:{TITLES}|Jan|Feb|Aug|Sept|Oct|Nov|Dec)\."
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_LETTERS = rf"[[\p{{L}}\p{{N}}]--[{_UNSPACED}]](?:[\w\xad--[{_UNSPACED}_]]|_+(?=\w))*"
 _CLITIC = r"['’](?i:s|re|ve|ll|d|m)\b"
-_WORD = regex.compile(
-    rf"""
-      https?://\S*[\w/]
-    | (?:\p{{L}}\.){{2,}}                                      # U.S., e.g.
-    | (?:Mrs?|Ms|Dr|Prof|St|Mt|Inc|Corp|Co|Ltd|Jr|Sr|vs)\.
-    | \p{{Lu}}\.(?=\s\p{{Lu}})                                 # an initial
-    | \d+(?:[.,:/]\d+)++(?!\w)                                 # 7.314,62
-    | \p{{L}}{{1,6}}(?=n['’]t\b) | n['’]t\b | (?<=\w){_CLITIC}
-    | {_LETTERS}(?:(?!{_CLITIC})[-&'’]{_LETTERS})*
-    | \.\.\. | --
-    | (?![\s\p{{Cf}}\p{{Cc}}])\X                               # any other visible character
-    """,
-    regex.VERBOSE | regex.VERSION1,
-)
-_SENTENCE_ENDS = frozenset(".!?。！？")
-_CLOSERS = frozenset("\"')]”’»") | _SENTENCE_ENDS
+_VISIBLE = r"(?![\s\p{Cf}\p{Cc}])\X"
+
+# What each choice looks like in tokens with spaces between them: when joined, and when split.
+_SIGNS: dict[Joined, tuple[str, str]] = {
+    "links": (r"https?://\w", r"https? : ?/"),
+    "handles": (r" [@#]\w", r" [@#] \w"),
+    "abbreviations": (rf"\b(?:\p{{L}}\.\p{{L}}|{TITLES})\.", rf"\b(?:\p{{L}} \. \p{{L}}|{TITLES}) \."),
+    "numbers": (r"\d\.\d", r"\d \. \d"),
+    "hyphens": (r"\p{L}-\p{L}", r"\p{L} - \p{L}"),
+    "slashes": (r" \p{L}+/\p{L}", r"\p{L} / \p{L}"),
+    "apostrophes": (r"['’]\p{L}", r"\p{L} ['’] (?:s|t|re|ve|ll)\b"),
+}
+_ENOUGH_SIGNS = 3
+_ENOUGH_WORDS = 2000  # to conclude from the absence of something
+
+
+@dataclass(frozen=True, kw_only=True)
+class Style:
+    """Corpora differ in what counts as one word. The defaults are those of CoNLL-2003."""
+
+    joined: tuple[Joined, ...] = ("links", "abbreviations", "numbers", "hyphens", "apostrophes")
+    clitics: bool = True  # Venn 's, did n't
+    capitals: bool = True  # if not, the model is shown lower case
+    punctuation: bool = True  # if not, the model is shown none
+
+    @classmethod
+    def of(cls, sentences: Iterable[Sequence[str]]) -> Self:
+        """Follow what most of these tokens do. Where they hardly show, keep the default."""
+        text = "\n ".join(map(" ".join, sentences))
+
+        def prevails(sign: str, other: str, default: bool) -> bool:
+            ayes, noes = len(regex.findall(sign, text)), len(regex.findall(other, text))
+            return ayes > noes if ayes + noes >= _ENOUGH_SIGNS else default
+
+        little = text.count(" ") < _ENOUGH_WORDS
+        return cls(
+            joined=tuple(name for name, signs in _SIGNS.items() if prevails(*signs, name in cls.joined)),
+            clitics=prevails(rf" (?:{_CLITIC}|n['’]t\b)", rf"\w(?:{_CLITIC}|n['’]t\b)", True),
+            capitals=little or text != text.lower() or text == text.upper(),
+            punctuation=little or bool(regex.search(r"\p{P}", text)),
+        )
+
+    def words(self, sentence: str) -> list[str]:
+        """Slices of `sentence`, in order. `locate` finds their offsets."""
+        return self._pattern.findall(sentence)
+
+    @cached_property
+    def _pattern(self) -> "regex.Pattern[str]":
+        joins = "".join(sign for name, sign in _JOINERS.items() if name in self.joined)
+        clitics = self.clitics and "apostrophes" in self.joined
+        not_clitic = f"(?!{_CLITIC})" if clitics else ""
+        choices = {
+            r"[A-Za-z]++(?= )": True,  # most words, at a fraction of the cost
+            r"https?://\S*[\w/]": "links" in self.joined,
+            r"(?<!\w)[@#]\w+": "handles" in self.joined,
+            rf"{ABBREVIATION}|\p{{Lu}}\.(?=\s+\p{{Lu}})": "abbreviations" in self.joined,
+            r"\d+(?:[.,:/]\d+)++(?!\w)": "numbers" in self.joined,
+            rf"\p{{L}}{{1,6}}(?=n['’]t\b)|n['’]t\b|{_CLITIC}": clitics,
+            rf"{_LETTERS}(?:{not_clitic}[{joins}]{_LETTERS})*" if joins else _LETTERS: True,
+            rf"\.\.\.|--|{_VISIBLE}" if self.punctuation else rf"(?!\p{{P}}){_VISIBLE}": True,
+        }
+        return regex.compile("|".join(choice for choice, used in choices.items() if used), regex.VERSION1)
+
+
+_JOINERS = {"hyphens": r"\-&", "slashes": "/", "apostrophes": "'’"}
+_CONLL = Style()
+
+
+def locate(words: Iterable[str], text: str, position: int = 0) -> Offsets:
+    """The start and end of each word, which `text` holds in this order from `position` on."""
+    offsets = []
+    for word in words:
+        start = text.index(word, position)
+        offsets.append((start, position := start + len(word)))
+    return offsets
 
 
 def split_words(text: str) -> Offsets:
-    """The start and end of every word and punctuation mark."""
-    return [match.span() for match in _WORD.finditer(text)]
-
-
-def split_sentences(text: str) -> Iterator[Offsets]:
-    """The words of each sentence. One ends at a blank line, or at a full stop and what clings to it."""
-    sentence: Offsets = []
-    stopped = False
-    for start, end in split_words(text):
-        word = text[start:end]
-        gap = text[sentence[-1][1] : start] if sentence else ""
-        clings = not gap and (word in _CLOSERS or word.isascii())
-        if (stopped and not clings) or gap.count("\n") > 1:
-            yield sentence
-            sentence, stopped = [], False
-        sentence.append((start, end))
-        stopped = word in _SENTENCE_ENDS or (stopped and word in _CLOSERS)
-    if sentence:
-        yield sentence
+    """The start and end of every word and punctuation mark, in the default style."""
+    return locate(_CONLL.words(text), text)

@@ -8,13 +8,15 @@ from pathlib import Path
 from spanmill.api.reading import choose_split, resolve
 from spanmill.errors import SpanmillError
 from spanmill.formats.options import ReadOptions
-from spanmill.model import Model, load, predict
+from spanmill.models.model import Model
+from spanmill.models.origin import find_model
 from spanmill.schemes import Tags, chunk, decode
 from spanmill.scoring.alignment import align, require_same_lengths
 from spanmill.scoring.records import Scores
 from spanmill.scoring.scores import score_examples, score_spans
 from spanmill.spans import SpanArray
 from spanmill.tables import Corpus, Examples, write_table
+from spanmill.taggers.protocol import predict
 
 log = logging.getLogger(__name__)
 
@@ -56,7 +58,7 @@ def evaluate(
     else:
         name, corpus = "the data", {"test": data} if isinstance(data, Examples) else data
     gold = choose_split(corpus, split, name, default="test")
-    loaded = model if isinstance(model, Model) else load(model)
+    loaded = model if isinstance(model, Model) else Model(find_model(model))
     if unknown := sorted(gold.span_array.counts().keys() - set(loaded.manifest.labels)):
         log.warning("the model was not trained on these types: %s", ", ".join(unknown))
     spans = predict(loaded.tagger, gold)

@@ -12,10 +12,13 @@ from filelock import FileLock, Timeout
 from spanmill.api.reading import resolve
 from spanmill.corpora.splitting import complete_splits
 from spanmill.errors import SpanmillError
-from spanmill.files import digest_json, remove
+from spanmill.files import digest, digest_json, remove
 from spanmill.formats.options import ReadOptions
-from spanmill.model import Model, read_manifest
-from spanmill.runs import Run, usable_cores
+from spanmill.machine import usable_cores
+from spanmill.models.manifest import read_manifest
+from spanmill.models.model import Model
+from spanmill.models.origin import find_model
+from spanmill.runs import Run
 from spanmill.scaffold import current_workspace
 from spanmill.stamps import code_stamp
 from spanmill.tables import Corpus, Examples
@@ -48,13 +51,14 @@ def train(
     require_valid(name, corpus, declared)
     corpus, threads = complete_splits(corpus, ("validation",)), threads or usable_cores()
     splits = corpus["train"], corpus["validation"]
+    files = list(map(digest, spec.local_inputs()))
     inputs = digest_json(
-        [list(map(_digest, splits)), asdict(spec.settings), seed, threads, code_stamp(spec.module)]
+        [list(map(_digest, splits)), asdict(spec.settings), seed, threads, code_stamp(spec.module), files]
     )
     with _checkpoints(out) as folder:
-        return train_model(
-            spec, *splits, Run(seed=seed, threads=threads, checkpoints=folder / inputs), inputs, out
-        )
+        run = Run(seed=seed, threads=threads, checkpoints=folder / inputs)
+        trained = train_model(spec, *splits, run, inputs, out)
+    return Model(find_model(out), threads, native=trained)
 
 
 def _refuse_to_overwrite(out: Path) -> None:

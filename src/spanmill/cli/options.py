@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,17 @@ def _column(ctx: click.Context, parameter: click.Parameter, value: str | None) -
     return int(value) if value and value.removeprefix("-").isdecimal() else value
 
 
+def _settings(ctx: click.Context, parameter: click.Parameter, pairs: tuple[str, ...]) -> dict[str, Any]:
+    if wrong := [pair for pair in pairs if "=" not in pair]:
+        raise click.BadParameter(f"expected KEY=VALUE, got {wrong[0]!r}.")
+    return {key: None if value == "null" else value for key, value in (pair.split("=", 1) for pair in pairs)}
+
+
+settings = click.option(
+    "--set", "settings", multiple=True, callback=_settings, metavar="KEY=VALUE", help="Change a setting."
+)
+seed = click.option("--seed", type=click.IntRange(0, 2**32 - 1), default=1, show_default=True)
+threads = click.option("--threads", type=click.IntRange(1), help="[default: all cores]")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 split = click.option(
     "--split", type=click.Choice(["train", "validation", "test"]), help="Use only this split."
@@ -26,6 +37,21 @@ tag_column = click.option(
     "--tag-column", callback=_column, help="The key, or the column counted from 1, that holds the tags."
 )
 archive_folder = click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+
+
+def reading(command: Callable[..., None]) -> Callable[..., None]:
+    """The fields of `Reading`. One that is not given is None."""
+    at_least_one, positive = click.IntRange(1), click.FloatRange(0, min_open=True)
+    for option in (
+        click.option("--timeout", type=positive, help="Seconds to extract a document. [default: 120]"),
+        click.option("--max-expansion", type=at_least_one, help="Of a compressed file. [default: 500]"),
+        click.option("--max-depth", type=at_least_one, help="Of nested archives. [default: 16]"),
+        click.option("--max-megabytes", type=at_least_one, help="Of one document. [default: 1000]"),
+        click.option("--id-column", help="The column that names a table's rows."),
+        click.option("--text-column", help="The column that holds a table's text. [default: text]"),
+    ):
+        command = option(command)
+    return command
 
 
 def write_result(pieces: Iterable[bytes], out: Path | None) -> None:

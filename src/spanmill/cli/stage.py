@@ -5,14 +5,13 @@ import click
 
 from spanmill.stages import CELL_STAGES, CORPUS_STAGES, STAGES
 
-_THREAD_POOLS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "RAYON_NUM_THREADS")
-
 
 @click.command("stage")
 @click.argument("stage", type=click.Choice(STAGES))
 @click.argument("names", nargs=-1, metavar="[CORPUS [TAGGER]]")
 def command(stage: str, names: tuple[str, ...]) -> None:
     """Run one stage, stale or not. This is what dvc.yaml calls."""
+    from spanmill.machine import THREAD_POOLS
     from spanmill.workspace import Workspace
 
     workspace = Workspace()
@@ -25,5 +24,5 @@ def command(stage: str, names: tuple[str, ...]) -> None:
     if names not in known:
         raise click.UsageError(f"{stage} takes: {', '.join(' '.join(key) or 'no names' for key in known)}.")
     # Libraries size their pools when they load, and a result must not depend on the machine's cores.
-    os.environ.update(dict.fromkeys(_THREAD_POOLS, str(params.training.threads)))
+    os.environ.update(dict.fromkeys(THREAD_POOLS, str(params.training.threads)))
     import_module(f"spanmill.stages.{stage}").run(workspace, *known[names])

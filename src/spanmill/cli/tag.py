@@ -1,19 +1,94 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
 import click
 
 from spanmill.cli import options
 
+if TYPE_CHECKING:
+    from spanmill.archive.estimate import Estimate
+    from spanmill.archive.summary import Summary
+
+_CAUSES_SHOWN = 10
+
 
 @click.command("tag")
-@click.option("--model", required=True, help="A model's folder.")
-@click.option("--text", required=True, help="The text to tag.")
+@click.argument("paths", nargs=-1, metavar="[PATH]...")
+@click.option("--model", required=True, help="A model's folder, a Hub id or an installed spaCy pipeline.")
+@click.option("--out", type=click.Path(path_type=Path), help="The folder for the Parquet tables.")
+@click.option("--text", help="Print the entities of this text instead.")
+@click.option("--estimate", is_flag=True, help="Tag a sample, and project hours and disk space.")
+@click.option("--exact", is_flag=True, help="Run the model in full precision.")
+@click.option("--workers", type=click.IntRange(1), help="[default: one for each GPU, or else each core]")
+@click.option("--prune", is_flag=True, help="Drop the rows of files that have vanished from under PATH.")
+@click.option("--shard-size", type=click.IntRange(1), help="The most documents in a shard. [default: 10000]")
+@click.option("--relative-to", metavar="DIR", help="Name sources from here, not by their absolute path.")
+@options.reading
 @options.as_json
-def command(model: str, text: str, as_json: bool) -> None:
-    """Print the entities of one text."""
-    from spanmill.model import load
+def command(
+    paths: tuple[str, ...],
+    model: str,
+    out: Path | None,
+    text: str | None,
+    estimate: bool,
+    as_json: bool,
+    **rest: Any,
+) -> None:
+    """Tag files, folders, archives and URLs. Run it again to resume, or to tag what has changed."""
+    choices = {key: value for key, value in rest.items() if value is not None}
+    if text is not None:
+        if paths or out or estimate:
+            raise click.UsageError("--text goes without PATH, --out and --estimate.")
+        _tag_text(model, text, choices["exact"], as_json)
+        return
+    if not paths or not (out or estimate):
+        raise click.UsageError("give PATH and --out, or else --text.")
 
-    entities = load(model).tag(text)
+    from spanmill.api import tagging
+
+    if estimate:
+        writing = ("prune", "shard_size", "relative_to")
+        projected = tagging.estimate(paths, model, **{k: v for k, v in choices.items() if k not in writing})
+        (options.print_json if as_json else _print_estimate)(projected)
+    elif out:
+        (options.print_json if as_json else print_summary)(tagging.tag(paths, model, out, **choices))
+
+
+def _tag_text(model: str, text: str, exact: bool, as_json: bool) -> None:
+    from spanmill.archive.extractors.characters import without_surrogates
+    from spanmill.models.model import load
+
+    entities = load(model, exact=exact).tag(without_surrogates(text))
     if as_json:
         options.print_json(entities)
     else:
         rows = [[e.text, e.label, e.start, e.end, "" if e.score is None else e.score] for e in entities]
         options.print_table([["text", "label", "start", "end", "score"], *rows], text_columns=2)
+
+
+def print_summary(s: "Summary") -> None:
+    from spanmill.archive.views.escaping import visible
+
+    click.echo(
+        f"found {s.found:,} = tagged {s.tagged:,} + no_text {s.no_text:,} + skipped {s.skipped:,} "
+        f"+ failed {s.failed:,}, with {s.entities:,} entities"
+    )
+    for cause in s.causes[:_CAUSES_SHOWN]:
+        others = f" and {cause.documents - 1:,} more" if cause.documents > 1 else ""
+        click.echo(visible(f"  {cause.status}: {cause.example}{others}: {cause.reason}"))
+    if len(s.causes) > _CAUSES_SHOWN:
+        click.echo("  The documents table has the other reasons.")
+    speed = f" ({s.words / s.seconds:,.0f} words/s, {s.backend})" if s.words else ""
+    click.echo(
+        f"this run: {s.words:,} words in {s.seconds:,.1f} s{speed}; "
+        f"{s.unchanged:,} documents unchanged, {s.copied:,} copies, {s.removed:,} removed"
+    )
+
+
+def _print_estimate(e: "Estimate") -> None:
+    time = f"{e.hours:,.1f} hours" if e.hours >= 1 else f"{e.hours * 60:.1f} minutes"
+    sampled = f"From a sample of {e.sampled_documents:,} documents, expect:"
+    click.echo(f"{e.files:,} files, {e.input_bytes / 1e6:,.1f} MB. {sampled}")
+    click.echo(f"  {e.documents:,} documents, {e.words:,} words, {e.entities:,} entities")
+    click.echo(f"  {time} with {e.workers} workers ({e.backend})")
+    click.echo(f"  {e.output_bytes / 1e6:,.1f} MB of Parquet")

@@ -1,11 +1,9 @@
 """Downloads, kept in a cache that every workspace shares and that works offline."""
 
-import os
 import tarfile
 from pathlib import Path
 
 import httpx
-import platformdirs
 from filelock import FileLock
 from tenacity import retry, retry_if_exception, stop_after_attempt, wait_exponential
 from tqdm import tqdm
@@ -13,12 +11,12 @@ from tqdm import tqdm
 from spanmill.corpora.declaration import RawFile
 from spanmill.errors import SpanmillError
 from spanmill.files import atomic, digest, digest_json
+from spanmill.machine import cache_folder
 
 
 def download(file: RawFile) -> Path:
     """The cached copy of a file that has an address, after downloading it if need be."""
-    cache = Path(os.environ.get("SPANMILL_CACHE") or platformdirs.user_cache_dir("spanmill"))
-    target = cache / "downloads" / (file.sha256 or digest_json(file.url))
+    target = cache_folder() / "downloads" / (file.sha256 or digest_json(file.url))
     if target.exists() and file.sha256 in (None, digest(target)):
         return target
     with FileLock(f"{target}.lock"), atomic(target) as scratch:

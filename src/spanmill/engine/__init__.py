@@ -1,1 +1,1 @@
-"""Turns sentences of any length into batches that an encoder can take."""
+"""Runs encoders on sentences of any length: windows, batches, the int8 back end and the cascade."""

@@ -5,13 +5,25 @@ import numpy as np
 from spanmill.spans import Ints
 
 
-def sorted_batches(lengths: Ints, budget: int) -> list[Ints]:
-    """The items' indices, in batches whose padded size is within `budget`, or that hold a single item."""
-    return _fill(np.argsort(lengths, kind="stable"), lengths, budget)
+def even_batches(lengths: Ints, budget: int, step: int) -> list[tuple[Ints, int]]:
+    """For tagging: the items' indices in batches of about `budget`, each with the width to pad it to.
+
+    An item's width is its own length rounded up to `step`, so its batch mates have no say in it.
+    """
+    widths = -(-lengths // step) * step
+    batches: list[tuple[Ints, int]] = []
+    for width in np.unique(widths)[::-1].tolist():
+        items = np.flatnonzero(widths == width)
+        batches += [(part, width) for part in np.array_split(items, -(-len(items) // rows_of(width, budget)))]
+    return batches
+
+
+def rows_of(width: int, budget: int) -> int:
+    return max(1, budget // width)
 
 
 def shuffled_batches(lengths: Ints, budget: int, random: np.random.Generator) -> list[Ints]:
-    """As `sorted_batches`, with other members and another order on every call."""
+    """For training: batches whose padded size is within `budget`, drawn anew on every call."""
     batches = _fill(np.argsort(lengths + random.random(len(lengths))), lengths, budget)
     return [batches[index] for index in random.permutation(len(batches))]
 

@@ -5,9 +5,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
-from spanmill.chain import FORBIDDEN, decode_chains
+from spanmill.chain import FORBIDDEN
 from spanmill.schemes import legal_moves
-from spanmill.spans import Floats, Ints, SpanArray
+from spanmill.spans import Floats
 
 
 class SoftmaxHead(nn.Module):
@@ -28,9 +28,6 @@ class SoftmaxHead(nn.Module):
 
     def moves(self) -> Floats:
         return self.penalty
-
-    def decode(self, emissions: Floats, bounds: Ints) -> SpanArray:
-        return decode_chains(emissions, self.moves(), self.tags, bounds)
 
 
 class CrfHead(SoftmaxHead):

@@ -1,15 +1,14 @@
 """Times tagging. `spanmill run` starts this stage only when no other is running."""
 
-import platform
-import re
 import sys
 import time
 from dataclasses import asdict
-from pathlib import Path
 from statistics import median
 
 from spanmill.files import files_under, write_json
-from spanmill.model import load
+from spanmill.machine import cpu_name
+from spanmill.models.model import Model
+from spanmill.models.origin import find_model
 from spanmill.params import Cell
 from spanmill.results import Speed
 from spanmill.tables import read_split
@@ -20,7 +19,7 @@ _MAX_SENTENCES, _WARM_UP_SENTENCES, _MIN_SECONDS = 5000, 20, 0.5
 
 def run(workspace: Workspace, cell: Cell) -> None:
     folder, threads = workspace.model(cell), workspace.params.training.threads
-    model = load(folder, threads=threads)
+    model = Model(find_model(folder), threads)
     sentences = read_split(workspace.bio(cell.corpus), "test").sentences()[:_MAX_SENTENCES]
     model.tagger.tag(sentences[:_WARM_UP_SENTENCES])
     seconds: list[float] = []
@@ -31,7 +30,7 @@ def run(workspace: Workspace, cell: Cell) -> None:
     speed = Speed(
         words_per_second=sum(len(sentence.tokens) for sentence in sentences) / median(seconds),
         threads=threads,
-        hardware=_gpu_name() or _cpu_name(),
+        hardware=_gpu_name() or cpu_name(),
         model_bytes=sum(
             f.stat().st_size for f in files_under(folder) if not f.is_relative_to(folder / "seeds")
         ),
@@ -42,9 +41,3 @@ def run(workspace: Workspace, cell: Cell) -> None:
 def _gpu_name() -> str | None:
     torch = sys.modules.get("torch")
     return torch.cuda.get_device_name() if torch and torch.cuda.is_initialized() else None
-
-
-def _cpu_name() -> str:
-    info = Path("/proc/cpuinfo")
-    named = re.search(r"model name\s*: (.+)", info.read_text()) if info.exists() else None
-    return named[1] if named else platform.machine()

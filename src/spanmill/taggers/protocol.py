@@ -6,14 +6,23 @@ Its `tagger.py` has a class `Tagger` that meets the protocol below.
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Protocol, Self
+from typing import TYPE_CHECKING, Any, Protocol, Self, runtime_checkable
 
+from spanmill.chain import Chains
 from spanmill.runs import Run
-from spanmill.spans import Sentence, Span
+from spanmill.spans import Sentence, Span, SpanArray
 from spanmill.tables import Examples
 
+if TYPE_CHECKING:
+    from spanmill.engine.tagging import EncoderTagger
 
-class Tagger(Protocol):
+
+class Tags(Protocol):
+    def tag(self, sentences: Sequence[Sentence]) -> list[tuple[Span, ...]]:
+        """The spans of each sentence, in input order, with scores if the family has them."""
+
+
+class Tagger(Tags, Protocol):
     @classmethod
     def train(cls, settings: Any, train: Examples, validation: Examples, run: Run) -> Self:
         """Learn from `train`. The same arguments on one machine give the same model."""
@@ -24,5 +33,23 @@ class Tagger(Protocol):
     def save(self, folder: Path) -> None:
         """Write into an existing folder. No time, path or host name goes in."""
 
-    def tag(self, sentences: Sequence[Sentence]) -> list[tuple[Span, ...]]:
-        """The spans of each sentence, in input order, with scores if the family has them."""
+
+@runtime_checkable
+class Student(Tags, Protocol):
+    """A tagger that knows how sure it is of each sentence can be the first tier of a cascade."""
+
+    def weigh(self, sentences: Sequence[Sentence]) -> Chains: ...
+
+
+class Encoder(Tagger, Protocol):
+    """What a family with a `precision` setting adds, so that other back ends can run its models."""
+
+    def engine(self) -> "EncoderTagger": ...
+
+    def parts(self) -> tuple[Any, ...]:
+        """The arguments of `neural.bert_weights`."""
+
+
+def predict(tagger: Tags, examples: Examples) -> SpanArray:
+    """Tag labelled sentences without showing the tagger their labels."""
+    return SpanArray.from_spans(tagger.tag(examples.sentences()), examples.bounds)

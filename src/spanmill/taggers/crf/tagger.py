@@ -12,7 +12,7 @@ import pycrfsuite
 from safetensors.numpy import load_file, save_file
 from scipy.sparse import csr_array
 
-from spanmill.chain import decode_chains
+from spanmill.chain import Chains, decode_chains
 from spanmill.files import read_json, write_json
 from spanmill.runs import Run
 from spanmill.schemes import encode
@@ -63,15 +63,16 @@ class Tagger:
 
     def tag(self, sentences: Sequence[Sentence]) -> list[tuple[Span, ...]]:
         starts = range(0, len(sentences), _SENTENCES_AT_ONCE)
-        return [spans for i in starts for spans in self._tag(sentences[i : i + _SENTENCES_AT_ONCE])]
+        parts = (self.weigh(sentences[start : start + _SENTENCES_AT_ONCE]) for start in starts)
+        return [spans for part in parts for spans in part.spans.to_spans()]
 
-    def _tag(self, sentences: Sequence[Sentence]) -> list[tuple[Span, ...]]:
+    def weigh(self, sentences: Sequence[Sentence]) -> Chains:
         features = self.index.features(sentences)
         rows = np.arange(0, features.size + 1, len(TEMPLATES), dtype=np.int32)
         active = (np.ones(features.size, np.float32), features.ravel(), rows)
         emissions = csr_array(active, shape=(len(features), len(self.weights))) @ self.weights
         bounds = bounds_of(len(sentence.tokens) for sentence in sentences)
-        return decode_chains(emissions, self.moves, self.tags, bounds).to_spans()
+        return decode_chains(emissions, self.moves, self.tags, bounds)
 
     def save(self, folder: Path) -> None:
         keys = {f"keys.{number}": keys for number, keys in enumerate(self.index.keys)}

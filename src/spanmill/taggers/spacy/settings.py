@@ -4,7 +4,7 @@ from typing import Annotated
 from annotated_types import Ge, Gt, Interval
 
 NEEDS = {"spacy": "spacy"}
-PATH_SETTINGS = ()
+PATH_SETTINGS = ("pipeline",)
 USES_GPU = False
 
 
@@ -12,6 +12,7 @@ USES_GPU = False
 class Settings:
     """spaCy's transition-based recogniser over hash embeddings and a CNN, as in en_core_web_sm."""
 
+    pipeline: str | None = None  # an installed pipeline or its folder, to use as it is instead
     language: str = "en"
     epochs: Annotated[int, Ge(1)] = 20
     patience: Annotated[int, Ge(1)] = 5  # evaluations, about one an epoch, without a better validation F1
@@ -19,4 +20,4 @@ class Settings:
     learning_rate: Annotated[float, Gt(0)] = 0.001
 
     def __str__(self) -> str:
-        return "spaCy's small CNN, trained from scratch"
+        return f"{self.pipeline}, ready-made" if self.pipeline else "spaCy's small CNN, trained from scratch"

@@ -1,7 +1,7 @@
 """spaCy's own configuration and training loop, on our tokens."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -23,6 +23,7 @@ from spanmill.taggers.spacy.settings import Settings
 log = logging.getLogger(__name__)
 
 _TAGGING_BATCH = 256  # sentences
+_SYNTAX = {"tagger", "morphologizer", "parser", "senter", "attribute_ruler", "lemmatizer"}
 _WORDS_PER_STEP = 600  # about the mean of spaCy's growing batches
 _MIN_STEPS_BETWEEN_EVALUATIONS = 30
 
@@ -30,9 +31,25 @@ _MIN_STEPS_BETWEEN_EVALUATIONS = 30
 @dataclass(frozen=True)
 class Tagger:
     nlp: Language
+    words: Callable[[str], list[str]] | None = None  # a ready-made pipeline's own way to split a sentence
+
+    @classmethod
+    def ready_made(cls, settings: Settings, threads: int) -> Self:
+        return cls._with_tokenizer(spacy.load(str(settings.pipeline)))
+
+    @classmethod
+    def _with_tokenizer(cls, nlp: Language) -> Self:
+        def words(sentence: str) -> list[str]:
+            with nlp.memory_zone():
+                return [token.text for token in nlp.make_doc(sentence) if not token.is_space]
+
+        _disable_all_but_entities(nlp)
+        return cls(nlp, words)
 
     @classmethod
     def train(cls, settings: Settings, train: Examples, validation: Examples, run: Run) -> Self:
+        if settings.pipeline:
+            return cls.ready_made(settings, run.threads)
         spacy.util.fix_random_seed(run.seed)
         tagger = cls(_blank_pipeline(settings))
         nlp, examples, held_out = tagger.nlp, tagger._examples(train), validation.sentences()
@@ -82,7 +99,8 @@ class Tagger:
 
     @classmethod
     def load(cls, settings: Settings, folder: Path, threads: int) -> Self:
-        return cls(spacy.load(folder / "spacy"))
+        nlp = spacy.load(folder / "spacy")
+        return cls._with_tokenizer(nlp) if settings.pipeline else cls(nlp)
 
     def _pipe(self, sentences: Sequence[Sentence]) -> Any:
         return self.nlp.pipe(map(self._doc, sentences), batch_size=_TAGGING_BATCH)
@@ -106,6 +124,17 @@ def _blank_pipeline(settings: Settings) -> Language:
         raise SpanmillError(f"language {settings.language!r}: {error}") from None
     config["training"]["optimizer"] |= {"learn_rate": settings.learning_rate, "use_averages": True}
     return spacy.util.load_model_from_config(config, auto_fill=True)
+
+
+def _disable_all_but_entities(nlp: Language) -> None:
+    """A stock pipeline spends most of its time on syntax. Any other part may need that, and keeps it."""
+    makers = {name: nlp.get_pipe_meta(name).factory for name in nlp.pipe_names}
+    if set(makers.values()) <= _SYNTAX | {"ner", "tok2vec", "transformer"}:
+        for name, part in nlp.pipeline:
+            if makers[name] != "ner" and "ner" not in map(
+                makers.get, getattr(part, "listening_components", [])
+            ):
+                nlp.disable_pipe(name)
 
 
 def _spans(doc: Doc) -> tuple[Span, ...]:

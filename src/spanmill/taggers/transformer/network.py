@@ -1,23 +1,17 @@
-"""A Hub encoder with a tagging head, and how it is loaded."""
+"""A Hub encoder with a tagging head."""
 
 from itertools import takewhile
-from pathlib import Path
 from typing import Any
 
 from torch import Tensor, nn
-from transformers import AutoConfig, AutoModel, AutoTokenizer
-from transformers.utils import logging
 
+from spanmill.engine.pieces import CASES, NO_WORD
 from spanmill.errors import SpanmillError
-from spanmill.neural.hardware import pick_device
+from spanmill.neural.backend import Inputs
 from spanmill.neural.heads import CrfHead, SoftmaxHead
-from spanmill.taggers.transformer.pieces import CASES, NO_WORD, Batch
 from spanmill.taggers.transformer.settings import Settings
 
 HEADS = {"softmax": SoftmaxHead, "crf": CrfHead}
-# Dropout on attention weights is left off: its masks are large and slow to draw.
-_ATTENTION_DROPOUT = ("attention_probs_dropout_prob", "attention_dropout")
-_HIDDEN_DROPOUT = ("hidden_dropout_prob", "dropout")
 
 
 class Network(nn.Module):
@@ -34,8 +28,7 @@ class Network(nn.Module):
         self.dropout = nn.Dropout(settings.dropout)
         self.head = HEADS[settings.head](encoder.config.hidden_size, tags)
 
-    def forward(self, batch: Batch) -> Tensor:
-        """The emissions of the batch's tagged words, (word, tag)."""
+    def forward(self, batch: Inputs) -> Tensor:
         if self.case is None:
             inputs = {"input_ids": batch.pieces}
         else:
@@ -55,31 +48,3 @@ def _freeze_lowest(encoder: Any, count: int) -> None:
     first_trained = next(stack[count].parameters())
     for parameter in takewhile(lambda p: p is not first_trained, encoder.parameters()):
         parameter.requires_grad_(False)
-
-
-def load_encoder(name: str | Path, revision: str | None, dropout: float) -> tuple[Any, Any]:
-    """An encoder in fp32 and its tokenizer. Code from the Hub is never run."""
-    logging.set_verbosity_error()
-    logging.disable_progress_bar()
-    origin: dict[str, Any] = {"revision": revision, "trust_remote_code": False}
-    try:
-        config = AutoConfig.from_pretrained(name, **origin)
-        rates = dict.fromkeys(_ATTENTION_DROPOUT, 0.0) | dict.fromkeys(_HIDDEN_DROPOUT, dropout)
-        config.update({key: rate for key, rate in rates.items() if hasattr(config, key)})
-        # Text such as [SEP] in a user's sentence is text.
-        tokenizer = AutoTokenizer.from_pretrained(
-            name, add_prefix_space=True, split_special_tokens=True, **origin
-        )
-        # On a CPU, plain bf16 products are several times as fast as the fused attention kernel.
-        attention = "eager" if pick_device().type == "cpu" else None
-        encoder = AutoModel.from_pretrained(
-            name, config=config, dtype="float32", attn_implementation=attention, **origin
-        )
-    except (OSError, ValueError) as error:
-        cause = str(error).partition("\n")[0]
-        raise SpanmillError(
-            f"{name}: cannot load this encoder. Check `encoder` and `revision`. ({cause})"
-        ) from None
-    if config.is_encoder_decoder:
-        raise SpanmillError(f"{name}: this model has a decoder. Choose an encoder, such as a BERT.")
-    return encoder, tokenizer

@@ -1,0 +1,92 @@
+"""Tags files, folders, archives and data sets into a folder of Parquet."""
+
+import errno
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from spanmill.archive.estimate import Estimate
+from spanmill.archive.estimate import estimate as project
+from spanmill.archive.inputs import Input, Inputs
+from spanmill.archive.items import Reading
+from spanmill.archive.run import ArchiveRun
+from spanmill.archive.store import open_store
+from spanmill.archive.summary import Summary
+from spanmill.archive.workers import LocalWorkers, Workers
+from spanmill.errors import SpanmillError
+from spanmill.models.model import Model
+from spanmill.models.origin import Origin, find_model
+from spanmill.parsing import parse
+
+SHARD_SIZE = 10_000
+
+
+def tag(
+    documents: Input | list[Input],
+    model: Model | str | Path,
+    out: str | Path,
+    *,
+    workers: int | Callable[[], Workers] | None = None,
+    exact: bool = False,
+    prune: bool = False,
+    shard_size: int = SHARD_SIZE,
+    relative_to: str | Path | None = None,
+    **reading: Any,
+) -> Summary:
+    """Tag what is new or changed since the last call with this `out`. An interrupted call resumes.
+
+    `reading` takes the fields of `Reading`, such as `text_column`.
+    """
+    if shard_size < 1:
+        raise SpanmillError(f"shard_size must be at least 1, not {shard_size}.")
+    out = Path(out).expanduser()
+    inputs = open_inputs(documents, reading, out, Path(relative_to) if relative_to else None)
+    origin, exact = _origin(model), exact or getattr(model, "exact", False)
+    with _explaining_a_full_disk(out), open_store(out) as store, closing(_workers(origin, workers)) as crew:
+        return ArchiveRun(inputs, origin, store, exact=exact).run(crew, shard_size=shard_size, prune=prune)
+
+
+def estimate(
+    documents: Input | list[Input],
+    model: Model | str | Path,
+    *,
+    workers: int | None = None,
+    exact: bool = False,
+    **reading: Any,
+) -> Estimate:
+    """Tag a sample, and project the hours and disk space that `tag` would take."""
+    inputs, origin = open_inputs(documents, reading), _origin(model)
+    with closing(_workers(origin, workers)) as crew:
+        return project(inputs, origin, crew, exact=exact)
+
+
+def open_inputs(
+    documents: Input | list[Input], reading: dict[str, Any], out: Path | None = None, base: Path | None = None
+) -> Inputs:
+    given = documents if isinstance(documents, list | tuple) else [documents]
+    return Inputs(given, parse(Reading, reading, "reading"), out, base)
+
+
+def _origin(model: Model | str | Path) -> Origin:
+    return model.origin if isinstance(model, Model) else find_model(model)
+
+
+def _workers(origin: Origin, workers: int | Callable[[], Workers] | None) -> Workers:
+    if isinstance(workers, int) and workers < 1:
+        raise SpanmillError(f"workers must be at least 1, not {workers}.")
+    return workers() if callable(workers) else LocalWorkers(origin, workers)
+
+
+@contextmanager
+def _explaining_a_full_disk(out: Path) -> Iterator[None]:
+    remedy = "What was finished is kept. Make room, and run the same command to resume."
+    try:
+        yield
+    except sqlite3.OperationalError as error:
+        raise SpanmillError(f"the temporary folder has no room for an index ({error}). {remedy}") from None
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        raise SpanmillError(f"{error.filename or out}: the disk is full. {remedy}") from None

@@ -1,0 +1,143 @@
+"""What one run knows of the input and the output: rebuilt from both each time, and kept on disk."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator
+from itertools import count, groupby
+from typing import Literal
+
+import pyarrow as pa
+
+from spanmill.archive.inputs import File
+from spanmill.archive.items import MEMBER
+from spanmill.archive.shards import Document
+from spanmill.archive.writing import Row
+
+COLUMNS = ["source", "file", "doc_id", "status", "reason", "retry", "entities", "words"]
+COLUMNS += ["kind", "sha256", "model", "backend"]
+_TABLES = """
+    PRAGMA journal_mode = OFF;
+    CREATE TABLE files (name PRIMARY KEY, root, location, size) WITHOUT ROWID;
+    CREATE TABLE seen (source PRIMARY KEY) WITHOUT ROWID;
+    -- The latest row of each source. It is `good` if this run would give the same.
+    CREATE TABLE stored (source PRIMARY KEY, file, doc_id, status, reason, retry, entities, shard, good)
+        WITHOUT ROWID;
+    CREATE TABLE contents (content PRIMARY KEY, doc_id, shard, size) WITHOUT ROWID;
+    CREATE TABLE copies (content, doc_id, source, file);
+    CREATE TABLE unread (source);
+"""
+
+
+class Ledger:
+    def __init__(self, files: Iterable[File]) -> None:
+        self.database = sqlite3.connect("")  # a temporary file, which not even a kill leaves behind
+        self.database.executescript(_TABLES)
+        self.database.executemany("INSERT OR IGNORE INTO files VALUES (?, ?, ?, ?)", files)
+        self.run = self.database.execute
+        self.sizes: dict[str, int] = {}  # of each shard, in documents
+        self.last_twin = ("", 1)
+
+    def files(self) -> Iterator[File]:
+        return map(File._make, self.run("SELECT * FROM files ORDER BY name"))
+
+    def record(self, shard: str, documents: pa.Table, model: str, backend: str | None) -> int:
+        """Note a shard, which is later than all before. Returns how many rows are of another model.
+
+        `backend` is the only one whose rows will do, if there is such a one.
+        """
+        self.sizes[shard], stored, contents, other = len(documents), [], [], 0
+        for *row, retry, entities, words, kind, sha256, by, on in zip(
+            *documents.select(COLUMNS).to_pydict().values()
+        ):
+            same = by == model and backend in (None, on)
+            stored.append((*row, retry, entities, shard, same and not (retry and sha256)))
+            other += not same
+            if same and sha256:
+                contents.append((f"{kind} {sha256}", row[2], shard, words, retry))
+        self.database.executemany("INSERT OR REPLACE INTO stored VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", stored)
+        # A failure that may pass is shared only with the copies that this run has waiting for it.
+        self.database.executemany(
+            "INSERT INTO contents SELECT ?1, ?2, ?3, ?4 WHERE NOT ?5 OR EXISTS "
+            "(SELECT 1 FROM contents WHERE content = ?1) ON CONFLICT DO UPDATE "
+            "SET doc_id = ?2, shard = ?3, size = ?4 WHERE shard IS NULL",
+            contents,
+        )
+        return other
+
+    def see(self, source: str) -> str:
+        """A name for the source that no other has in this run: an archive may use one name twice."""
+        name, first = source, self.last_twin[1] if self.last_twin[0] == source else 1
+        for number in count(first + 1):
+            if self.run("INSERT OR IGNORE INTO seen VALUES (?)", [name]).rowcount:
+                break
+            name, self.last_twin = f"{source} ({number})", (source, number)
+        return name
+
+    def judge(self, document: Document) -> Literal["new", "unchanged", "unread", "copy"]:
+        item = document.item
+        before = self.run(
+            "SELECT doc_id, good, status FROM stored WHERE source = ?", [item.source]
+        ).fetchone()
+        if item.refusal and item.refusal.status != "no_text":
+            self.run("INSERT INTO unread VALUES (?)", [item.source])
+            if item.refusal.retry and before and before[2] == "tagged":
+                return "unread"  # a passing fault must not cost the rows that are there
+        if before and before[0] == document.doc_id and before[1]:
+            return "unchanged"
+        content = f"{item.kind} {document.sha256}"
+        if (
+            item.refusal
+            or self.run("INSERT OR IGNORE INTO contents (content) VALUES (?)", [content]).rowcount
+        ):
+            return "new"
+        self.run(
+            "INSERT INTO copies VALUES (?, ?, ?, ?)", [content, document.doc_id, item.source, document.file]
+        )
+        return "copy"
+
+    def copies(self, words: int) -> Iterator[tuple[str, list[tuple[str, Row]]]]:
+        """Arguments for `Store.copy`, each for about so many words."""
+        rows = self.run(
+            "SELECT shard, contents.doc_id, copies.doc_id, source, file, size "
+            "FROM copies JOIN contents USING (content) ORDER BY shard, copies.rowid"
+        )
+        for shard, group in groupby(rows, lambda row: row[0]):
+            batch: list[tuple[str, Row]] = []
+            held = 0
+            for _, original, doc_id, source, file, size in group:
+                if held > words:
+                    yield shard, batch
+                    batch, held = [], 0
+                batch.append((original, {"doc_id": doc_id, "source": source, "file": file}))
+                held += size + 10
+            yield shard, batch
+
+    def forget(self, roots: Iterable[str], *, prune: bool) -> int:
+        """Drop what is gone from a file that was read, and with `prune` what is gone from under `roots`."""
+        self.run("CREATE TABLE gone (source PRIMARY KEY)")
+        unseen = "INSERT OR IGNORE INTO gone SELECT source FROM stored WHERE source NOT IN seen AND"
+        self.run(f"{unseen} file IN (SELECT name FROM files)")
+        for root in roots:
+            under = "1" if root == "." else "(source = ?1 OR source > ?1 || '/' AND source < ?1 || '0')"
+            self.run(f"{unseen} {under} AND (?2 OR retry)", [root.rstrip("/"), prune])
+        for inside in ("/", MEMBER):  # of what could not be read, nothing is known to be gone
+            self.run(
+                "DELETE FROM gone WHERE source IN (SELECT gone.source FROM unread CROSS JOIN gone "
+                "ON gone.source > unread.source || ?1 AND gone.source < unread.source || ?2)",
+                [inside, inside[:-1] + "0"],
+            )
+        return self.run("DELETE FROM stored WHERE source IN gone").rowcount
+
+    def outdated(self) -> Iterator[tuple[str, list[str]]]:
+        """The shards that hold rows which no longer count, oldest first, with the sources that still do."""
+        current = dict(self.run("SELECT shard, count(*) FROM stored GROUP BY shard"))
+        for shard in sorted(name for name, size in self.sizes.items() if current.get(name, 0) < size):
+            self.run("CREATE INDEX IF NOT EXISTS by_shard ON stored (shard)")
+            yield shard, [row[0] for row in self.run("SELECT source FROM stored WHERE shard = ?", [shard])]
+
+    def outcomes(self) -> list[tuple[str, str | None, int, int, str]]:
+        """Of this run's input: each status and reason, its documents, their entities, and one source."""
+        return self.run(
+            "SELECT status, iif(status = 'tagged', NULL, reason) AS why, count(*) AS n, "
+            "sum(entities), min(source) FROM stored JOIN seen USING (source) "
+            "WHERE status != 'tagged' OR source NOT IN unread GROUP BY status, why ORDER BY n DESC"
+        ).fetchall()

@@ -1,0 +1,136 @@
+"""The output folder. Only one process changes it, and only by renaming or deleting whole files.
+
+A shard exists once its documents file does. Its name starts with a serial number, and of two rows for one
+source the later counts, so a run may stop at any point and leave nothing in doubt.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+from filelock import FileLock, Timeout
+
+from spanmill.archive.shards import short_hash
+from spanmill.archive.tables import FORMAT_VERSION, MANIFEST, shard_names
+from spanmill.archive.writing import SCHEMAS, Row, ShardWriter, Staged, sync
+from spanmill.errors import SpanmillError
+from spanmill.files import read_json, remove, write_json
+from spanmill.models.origin import Origin
+from spanmill.models.texts import Entity
+
+_LOCK, _STAGING = ".lock", ".staging"
+
+
+class Store:
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.staging = folder, folder / _STAGING
+        self.found = shard_names(folder)
+        self.serial = max((int(self._serial_of(name)) for name in self.found), default=0)
+        remove(self.staging)
+        for name in (*SCHEMAS, _STAGING):
+            (folder / name).mkdir(exist_ok=True)
+        whole = set(self.found)
+        for path in (folder / "entities").glob("*.parquet"):
+            if path.name not in whole:
+                self._serial_of(path.name)
+                path.unlink()
+
+    def note_model(self, origin: Origin) -> None:
+        content = read_json(self.folder / MANIFEST)
+        content["models"][origin.short_digest] = asdict(origin.manifest)
+        write_json(self.folder / MANIFEST, content)
+
+    def read(self, name: str, columns: list[str] | None = None) -> pa.Table:
+        """A shard's documents."""
+        with self._opened("entities", name), self._opened("documents", name) as file:
+            return file.read(columns, use_threads=False)
+
+    def commit(self, staged: Staged) -> str:
+        with pq.ParquetFile(staged.path("documents")) as file:
+            keys = file.read(["doc_id", "model"], use_threads=False).to_pydict()
+        self.serial += 1
+        name = f"{self.serial:08d}-{short_hash(keys, digits=16)}.parquet"
+        for table in SCHEMAS:
+            staged.path(table).rename(self.folder / table / name)
+            sync(self.folder / table)
+        return name
+
+    def delete(self, name: str) -> None:
+        for table in reversed(SCHEMAS):
+            (self.folder / table / name).unlink()
+            sync(self.folder / table)
+
+    def never_empty(self) -> None:
+        """So that a glob over either table always matches."""
+        if not any((self.folder / "documents").glob("*.parquet")):
+            with ShardWriter(self.staging) as writer:
+                writer.add_documents([])
+            self.commit(writer.staged)
+
+    def keep_only(self, name: str, sources: Sequence[str]) -> Staged:
+        """A shard's rows of these sources, as a new shard."""
+        kept = pc.field("source").isin(sources)
+        with ShardWriter(self.staging) as writer:
+            for table in SCHEMAS:
+                with self._opened(table, name) as file:
+                    for group in range(file.num_row_groups):
+                        writer.writers[table].write_table(file.read_row_group(group).filter(kept))
+        return writer.staged
+
+    def copy(self, name: str, copies: Sequence[tuple[str, Row]], writer: ShardWriter) -> None:
+        """Give new documents the text and entities of those in a shard that have the same bytes.
+
+        Each copy is the id of its original, and the columns in which it differs.
+        """
+        wanted = pc.field("doc_id").isin([original for original, _ in copies])
+        originals = {row["doc_id"]: row for row in self.read(name).filter(wanted).to_pylist()}
+        entities = defaultdict(list)
+        with self._opened("entities", name) as file:
+            for e in file.read().filter(wanted).to_pylist():
+                entities[e["doc_id"]].append(Entity(*(e[column] for column in Entity.__match_args__)))
+        rows = [originals[original] | changes for original, changes in copies]
+        for (original, _), row in zip(copies, rows):
+            writer.add_entities(row, entities[original])
+        writer.add_documents(rows)
+
+    @contextmanager
+    def _opened(self, table: str, name: str) -> Iterator[pq.ParquetFile]:
+        try:
+            file = pq.ParquetFile(self.folder / table / name)
+        except (pa.ArrowException, OSError) as error:
+            raise SpanmillError(
+                f"{self.folder / table / name}: cannot be read ({error}). Restore it, or delete "
+                f"documents/{name} to have its documents tagged again."
+            ) from None
+        with file:
+            yield file
+
+    def _serial_of(self, name: str) -> str:
+        if not (serial := name.partition("-")[0]).isdecimal():
+            raise SpanmillError(f"{self.folder}: {name} is not one of its shards. Move that file elsewhere.")
+        return serial
+
+
+@contextmanager
+def open_store(folder: Path) -> Iterator[Store]:
+    if folder.is_file() or (not (folder / MANIFEST).exists() and any(folder.glob("[!.]*"))):
+        raise SpanmillError(
+            f"{folder}: this holds something other than tagged documents. Choose a new --out."
+        )
+    lock = FileLock(folder / _LOCK)
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        raise SpanmillError(f"{folder}: another run is writing here. Wait for it to end.") from None
+    try:
+        if not (folder / MANIFEST).exists():
+            write_json(folder / MANIFEST, {"format_version": FORMAT_VERSION, "models": {}})
+        yield Store(folder.resolve())
+    finally:
+        remove(folder / _STAGING)
+        lock.release()

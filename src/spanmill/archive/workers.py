@@ -1,0 +1,119 @@
+"""Decides what runs the shards on this machine, and sees each one through the death of a worker."""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import replace
+from typing import Protocol, TypeVar
+
+from spanmill.archive.children import Child, Children, Crashed
+from spanmill.archive.items import Extracted, Refusal
+from spanmill.archive.shards import Shard
+from spanmill.archive.worker import Job, tag_shard
+from spanmill.archive.writing import ShardWriter, Staged, document_row
+from spanmill.errors import SpanmillError
+from spanmill.machine import usable_cores, visible_gpus
+from spanmill.models.backends import exact_backend, has_backends
+from spanmill.models.choosing import choose_backend, remembered_backend
+from spanmill.models.origin import Origin
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+_MOST_CRASHES = 20  # in a row; halving a shard down to one bad document takes fewer
+
+
+class Workers(Protocol):
+    count: int
+    on_gpu: bool
+
+    def run(self, job: Job, shard: Shard) -> Staged:
+        """Call `tag_shard` on a free worker, and wait. Raises `Crashed`."""
+
+    def expect(self, shards: int) -> None:
+        """There are at least so many shards, and if that is below `count`, no more."""
+
+    def close(self) -> None: ...
+
+
+class LocalWorkers:
+    """A process for each GPU, or else for each core."""
+
+    def __init__(self, origin: Origin, count: int | None) -> None:
+        wants_gpu = visible_gpus() and any(map(has_backends, origin.members))
+        gpus = visible_gpus() if wants_gpu and in_child(_has_cuda) else []
+        self.on_gpu, self.cores = bool(gpus), usable_cores() if gpus else count or usable_cores()
+        self.count = count or len(gpus) or self.cores
+        envs = [{"CUDA_VISIBLE_DEVICES": gpus[n % len(gpus)]} if gpus else {} for n in range(self.count)]
+        self.children, self.cores_each = Children(envs), 1
+
+    def expect(self, shards: int) -> None:
+        self.cores_each = max(1, self.cores // max(1, shards))  # one long text gets every core
+
+    def run(self, job: Job, shard: Shard) -> Staged:
+        threads = 1 if self.on_gpu else self.cores_each
+        return self.children.call(tag_shard, replace(job, threads=threads, extractors=self.cores_each), shard)
+
+    def close(self) -> None:
+        self.children.close()
+
+
+class Persistent:
+    """Tries a crashed shard again, and then in halves, until one document takes the blame."""
+
+    def __init__(self, workers: Workers, job: Job) -> None:
+        self.workers, self.job, self.crashes = workers, job, 0
+
+    def run(self, shard: Shard) -> list[Staged]:
+        return list(self._attempt(shard, tries=2))
+
+    def _attempt(self, shard: Shard, tries: int) -> Iterator[Staged]:
+        for _ in range(tries):
+            try:
+                staged = self.workers.run(self.job, shard)
+            except Crashed as crash:
+                cause, self.crashes = str(crash), self.crashes + 1
+                log.warning("A worker failed: %s.", cause)
+                if self.crashes > _MOST_CRASHES:
+                    raise SpanmillError(
+                        f"workers keep failing ({cause}). If memory is short, use fewer --workers."
+                    ) from None
+            else:
+                self.crashes = 0
+                yield staged
+                return
+        if len(shard) > 1:
+            for half in (shard[: len(shard) // 2], shard[len(shard) // 2 :]):
+                yield from self._attempt(half, tries=1 if len(half) > 1 else 2)
+            return
+        failure = Extracted(
+            refusal=Refusal("failed", f"Tagging it crashed the worker ({cause}).", retry=True)
+        )
+        with ShardWriter(self.job.staging) as writer:
+            writer.add_documents(
+                [document_row(shard[0], failure, self.job.origin.short_digest, self.job.backend)]
+            )
+        yield writer.staged
+
+
+def backend_for(origin: Origin, sample: Callable[[], list[str]], *, exact: bool) -> str:
+    if exact:
+        return exact_backend(origin)
+    if all(map(remembered_backend, origin.members)):
+        return choose_backend(origin, [], 1)
+    return in_child(choose_backend, origin, sample(), 1 if visible_gpus() else usable_cores())
+
+
+def in_child(function: Callable[..., T], *arguments: object) -> T:
+    """So that the process which leads a run holds neither a framework nor a GPU."""
+    try:
+        with closing(Child()) as child:
+            return child.call(function, *arguments)
+    except Crashed as crash:
+        raise SpanmillError(f"the model could not be run: {crash}.") from None
+
+
+def _has_cuda() -> bool:
+    import torch
+
+    return torch.cuda.is_available()

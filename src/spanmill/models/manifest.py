@@ -1,0 +1,45 @@
+"""What a model says of itself. A trained model is a folder with this file and its family's own."""
+
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from spanmill.errors import SpanmillError
+from spanmill.files import read_json, write_json
+from spanmill.parsing import parse
+from spanmill.words import Style
+
+FORMAT_VERSION = 1
+MANIFEST = "manifest.json"
+CASCADE = "cascade"  # in place of a family, for a folder that holds two models
+TIERS = ("student", "teacher")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Manifest:
+    format_version: int = FORMAT_VERSION
+    tagger: str
+    family: str
+    settings: dict[str, Any]  # all of them, defaults included
+    labels: list[str]
+    style: Style = field(default_factory=Style)  # of the words that it was trained on
+    # A ready-made model has none of the rest.
+    seed: int | None = None
+    threads: int | None = None
+    validation_f1: float | None = None
+    inputs: str | None = None  # a digest of all that training depended on
+
+    def write(self, folder: Path) -> None:
+        write_json(folder / MANIFEST, asdict(self))
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST
+    if not path.is_file():
+        raise SpanmillError(
+            f"{folder}: no model here, since there is no {MANIFEST}. `spanmill train` makes one."
+        )
+    content = read_json(path)
+    if isinstance(content, dict) and content.get("format_version", 0) > FORMAT_VERSION:
+        raise SpanmillError(f"{folder}: written by a newer spanmill. Upgrade to load it.")
+    return parse(Manifest, content, str(path))

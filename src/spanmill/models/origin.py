@@ -1,0 +1,116 @@
+"""Finds the model that a user names, without loading it."""
+
+import re
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+from spanmill.catalog import TaggerSpec, parse_tagger
+from spanmill.errors import SpanmillError
+from spanmill.files import digest, digest_json, read_json
+from spanmill.models.manifest import CASCADE, MANIFEST, TIERS, Manifest, read_manifest
+from spanmill.schemes import OUTSIDE, split_tag
+
+_HUB_ID = re.compile(r"(?P<repository>\w[\w.-]*/\w[\w.-]*)(?:@(?P<revision>\S+))?")
+
+
+@dataclass(frozen=True)
+class Origin:
+    """All that another process needs to load the very same model."""
+
+    manifest: Manifest
+    folder: Path | None  # None for a Hub id or an installed pipeline, which its settings pin
+
+    @cached_property
+    def digest(self) -> str:
+        if self.folder and self.manifest.family != CASCADE:
+            return digest(self.folder)
+        tiers = [member.digest for member in self.members if member is not self]
+        return digest_json([asdict(self.manifest), tiers])
+
+    @property
+    def short_digest(self) -> str:
+        return self.digest[:16]
+
+    def spec(self, **changes: Any) -> TaggerSpec:
+        row = {"family": self.manifest.family, **self.manifest.settings, **changes}
+        return parse_tagger(self.manifest.tagger, row, str(self.folder or self.manifest.tagger))
+
+    @cached_property
+    def members(self) -> list["Origin"]:
+        """The student and teacher of a cascade, or else this model alone."""
+        if self.folder and self.manifest.family == CASCADE:
+            return [find_model(self.folder / tier) for tier in TIERS]
+        return [self]
+
+
+def find_model(name: str | Path) -> Origin:
+    """A folder, an installed spaCy pipeline, or a Hub id with an optional @revision. A folder wins."""
+    if (path := Path(name).expanduser()).exists():
+        return _in_folder(path)
+    if pipeline := next(iter(metadata.entry_points(group="spacy_models", name=str(name))), None):
+        meta = next(file for file in pipeline.dist.files or [] if file.name == "meta.json")  # type: ignore[union-attr]
+        return Origin(_spacy_manifest(str(name), Path(str(meta.locate()))), None)
+    # A slip in a folder's name is not sent to the Hub.
+    if isinstance(name, str) and (parts := _HUB_ID.fullmatch(name)) and not path.parent.exists():
+        return _on_hub(**parts.groupdict())
+    raise SpanmillError(
+        f"{name}: no model here. Name a model's folder, a Hub id such as dslim/bert-base-NER, "
+        "or a spaCy pipeline that is installed."
+    )
+
+
+def _in_folder(path: Path) -> Origin:
+    folder = path.resolve()
+    if not (folder / MANIFEST).exists():
+        if (folder / "config.json").exists():
+            return Origin(_hub_manifest(str(folder), None, folder / "config.json"), folder)
+        if (folder / "config.cfg").exists() and (folder / "meta.json").exists():
+            return Origin(_spacy_manifest(str(folder), folder / "meta.json"), folder)
+    return Origin(read_manifest(path), folder)
+
+
+def _on_hub(repository: str, revision: str | None) -> Origin:
+    from huggingface_hub import hf_hub_download
+
+    try:
+        config = Path(hf_hub_download(repository, "config.json", revision=revision))
+    except (OSError, ValueError) as error:
+        cause = str(error).strip().partition("\n")[0]
+        raise SpanmillError(
+            f"{repository}: no such folder, and the Hub gave no such model. ({cause})"
+        ) from None
+    return Origin(_hub_manifest(repository, config.parent.name, config), None)
+
+
+def _hub_manifest(name: str, commit: str | None, config_file: Path) -> Manifest:
+    config = read_json(config_file)
+    if not any(kind.endswith("ForTokenClassification") for kind in config.get("architectures") or []):
+        raise SpanmillError(
+            f"{name}: this is not a token-classification model. "
+            f"To make one of it, use `spanmill train DATA --tagger minilm --set encoder={name}`."
+        )
+    tags = list(config.get("id2label", {}).values())
+    labels = {split_tag(tag)[1] for tag in tags}
+    if OUTSIDE not in labels:
+        raise SpanmillError(
+            f"{name}: none of its tags ({', '.join(tags[:4])}...) is O, so every word would be an entity. "
+            "Name the tags under `id2label` in a copy of its config.json."
+        )
+    settings = {"model": name, "revision": commit}
+    return Manifest(tagger=name, family="hub", settings=settings, labels=sorted(labels - {OUTSIDE}))
+
+
+def _spacy_manifest(name: str, meta_file: Path) -> Manifest:
+    meta = read_json(meta_file)
+    parts = meta.get("labels", {})
+    if not (labels := {label for part in ("ner", "entity_ruler") for label in parts.get(part, [])}):
+        raise SpanmillError(f"{name}: this spaCy pipeline finds no entities, since it has no `ner`.")
+    return Manifest(
+        tagger=f"{name} {meta.get('version', '')}".strip(),
+        family="spacy",
+        settings={"pipeline": name},
+        labels=sorted(labels),
+    )

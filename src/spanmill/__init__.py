@@ -10,6 +10,7 @@ from spanmill.errors import SpanmillError
 from spanmill.telemetry import switch_off_telemetry
 
 if TYPE_CHECKING:
+    from spanmill.api.distilling import distill
     from spanmill.api.reading import read, read_corpus
     from spanmill.api.scoring import evaluate, score
     from spanmill.api.tagging import estimate, tag
@@ -29,6 +30,7 @@ __all__ = [
     "Span",
     "SpanmillError",
     "compare",
+    "distill",
     "estimate",
     "evaluate",
     "find",
@@ -46,6 +48,7 @@ _MODULE_OF = {
     "Sentence": "spans",
     "Span": "spans",
     "compare": "stats",
+    "distill": "api.distilling",
     "estimate": "api.tagging",
     "evaluate": "api.scoring",
     "find": "archive.views.search",

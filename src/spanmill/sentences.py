@@ -17,7 +17,10 @@ _END = regex.compile(
     """,
     regex.VERBOSE,
 )
-_ABBREVIATED = regex.compile(rf"(?r)(?<!\w)(?:{ABBREVIATION}|\p{{Lu}}\.|(?:No|Fig|al|cf|approx)\.)")
+# Matched backwards from a full stop. The last is the number of an item in a list.
+_NO_END = regex.compile(
+    rf"(?r)(?<!\w)(?:{ABBREVIATION}|(?:\p{{Lu}}|No|Fig|al|cf|approx)\.)|(?<![^\n]) *\d{{1,3}}\."
+)
 _NEXT_WORD = regex.compile(r"[\s>]*+(\S{1,40})")
 _PROSE = regex.compile(r"(?<!\S)\p{Ll}{2}")
 _BULLET = regex.compile(r"[-*•#|]+|\d+[.)]")
@@ -46,7 +49,7 @@ def _ends(text: str) -> Iterator[int]:
 
 
 def _goes_on(text: str, stop: "regex.Match[str]") -> bool:
-    if stop["stop"] == "." and _ABBREVIATED.match(text, max(0, stop.start() - 12), stop.start() + 1):
+    if stop["stop"] == "." and _NO_END.match(text, 0, stop.start() + 1):
         return True
     following = _NEXT_WORD.match(text, stop.end())
     return stop[0] != "." and following is not None and following[1][0].islower()  # "Go!" she said

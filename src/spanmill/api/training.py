@@ -40,7 +40,7 @@ def train(
     Without a validation split, a tenth is held out. The same call after an interruption resumes.
     """
     spec, out = current_workspace().params.tagger(tagger, settings), Path(out).resolve()
-    _refuse_to_overwrite(out)
+    refuse_to_overwrite(out)
     if isinstance(data, str | Path):
         name, (corpus, declared) = str(data), resolve(data, ReadOptions(tag_column=tag_column))
     else:
@@ -55,13 +55,13 @@ def train(
     inputs = digest_json(
         [list(map(_digest, splits)), asdict(spec.settings), seed, threads, code_stamp(spec.module), files]
     )
-    with _checkpoints(out) as folder:
+    with checkpoints(out) as folder:
         run = Run(seed=seed, threads=threads, checkpoints=folder / inputs)
         trained = train_model(spec, *splits, run, inputs, out)
     return Model(find_model(out), threads, native=trained)
 
 
-def _refuse_to_overwrite(out: Path) -> None:
+def refuse_to_overwrite(out: Path) -> None:
     try:
         if out.exists() and (out.is_file() or any(out.iterdir())):
             read_manifest(out)
@@ -79,7 +79,7 @@ def _digest(examples: Examples) -> str:
 
 
 @contextmanager
-def _checkpoints(out: Path) -> Iterator[Path]:
+def checkpoints(out: Path) -> Iterator[Path]:
     """A folder beside `out` that stays until training has succeeded."""
     folder = out.with_name(f".{out.name}.checkpoints")
     try:

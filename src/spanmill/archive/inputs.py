@@ -7,7 +7,6 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 from urllib.parse import urlsplit
@@ -48,10 +47,8 @@ class Inputs:
         """In no particular order."""
         for number, root in enumerate(self.roots):
             if root.remote:
-                for path, facts in root.remote.find(root.location, detail=True).items():
-                    name = root.name + path.removeprefix(root.location)
-                    if not path.endswith("/"):  # else it marks a folder
-                        yield File(name, number, os.fsencode(path), facts["size"] or 0)
+                for path, size in _list_remote(root):
+                    yield File(root.name + path.removeprefix(root.location), number, os.fsencode(path), size)
             elif root.location:
                 for path, size in self._walk(root.location, ()):
                     yield File(self._name(path), number, os.fsencode(path), size)
@@ -136,7 +133,7 @@ class Inputs:
             elif (this := (facts.st_dev, facts.st_ino)) not in above and os.path.realpath(path) != self.out:
                 with os.scandir(path) as entries:
                     for entry in entries:
-                        if entry.name not in _LITTER and not fnmatchcase(entry.name, "._*"):
+                        if not _is_litter(entry.name):
                             yield from self._walk(entry.path, (*above, this))
         except OSError:
             yield path, 0
@@ -145,6 +142,10 @@ class Inputs:
 def writable(name: str) -> str:
     """File names need not be UTF-8, but Parquet's strings must."""
     return name if name.isascii() else name.encode("utf-8", "backslashreplace").decode()
+
+
+def _is_litter(name: str) -> bool:
+    return name in _LITTER or name.startswith("._")
 
 
 def _open(location: str, remote: Any) -> BinaryIO | None:
@@ -158,12 +159,30 @@ def _remote_root(url: str) -> _Root:
     import fsspec
 
     parts = urlsplit(url)
-    name = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}".rstrip("/")  # without secrets
+    # A name holds no password and no signed query. In a bucket, `?` and `#` are part of a key.
+    path = parts.path if parts.scheme in ("http", "https") else url.partition(f"://{parts.netloc}")[2]
+    name = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{path}".rstrip("/")
     try:
         remote, location = fsspec.url_to_fs(url)
         remote.invalidate_cache()
         remote.info(location)
     except Exception as error:  # each file system has its own types
-        cause = "nothing is there" if isinstance(error, FileNotFoundError) else error
-        raise SpanmillError(f"{name}: cannot be read ({cause}). Check the address and your access.") from None
+        raise _unreadable(name, error) from None
     return _Root(name, location.rstrip("/"), remote)
+
+
+def _list_remote(root: _Root) -> Iterator[tuple[str, int]]:
+    try:
+        found = root.remote.find(root.location, detail=True)
+    except Exception as error:  # each file system has its own types
+        raise _unreadable(root.name, error) from None
+    root.remote.invalidate_cache()  # or it would hold the listing for the whole run
+    for path, facts in found.items():
+        marks_a_folder = path.endswith("/")
+        if not marks_a_folder and not any(map(_is_litter, path.removeprefix(root.location).split("/"))):
+            yield path, facts["size"] or 0
+
+
+def _unreadable(name: str, error: Exception) -> SpanmillError:
+    cause = "nothing is there" if isinstance(error, FileNotFoundError) else error
+    return SpanmillError(f"{name}: cannot be read ({cause}). Check the address and your access.")

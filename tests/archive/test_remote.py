@@ -1,0 +1,103 @@
+"""Input from an S3 server of our own, on loopback."""
+
+import io
+import zipfile
+
+import pyarrow.parquet as pq
+import pytest
+import s3fs
+from moto.server import ThreadedMotoServer
+
+from spanmill.api.tagging import tag
+from spanmill.archive import inputs
+from spanmill.archive.items import Reading
+from spanmill.errors import SpanmillError
+
+
+@pytest.fixture(scope="module")
+def s3(tmp_path_factory):
+    server = ThreadedMotoServer("127.0.0.1", port=0, verbose=False)
+    server.start()
+    nowhere = str(tmp_path_factory.mktemp("aws") / "absent")
+    settings = {
+        "AWS_ENDPOINT_URL": "http://{}:{}".format(*server.get_host_and_port()),
+        "AWS_ACCESS_KEY_ID": "dummy",
+        "AWS_SECRET_ACCESS_KEY": "dummy",
+        "AWS_DEFAULT_REGION": "us-east-1",
+        "AWS_EC2_METADATA_DISABLED": "true",
+        "AWS_CONFIG_FILE": nowhere,
+        "AWS_SHARED_CREDENTIALS_FILE": nowhere,
+        "no_proxy": "127.0.0.1",
+    }
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("AWS_PROFILE", "AWS_SESSION_TOKEN", "AWS_ENDPOINT_URL_S3"):
+            patch.delenv(name, raising=False)
+        for name, value in settings.items():
+            patch.setenv(name, value)
+        s3fs.S3FileSystem.clear_instance_cache()
+        remote = s3fs.S3FileSystem(skip_instance_cache=True)
+        remote.mkdir("bucket")
+        yield remote
+    s3fs.S3FileSystem.clear_instance_cache()
+    server.stop()
+
+
+def zipped(members):
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        for name, text in members.items():
+            archive.writestr(name, text)
+    return content.getvalue()
+
+
+def read(url):
+    given = inputs.Inputs([url], Reading(), None, None)
+    return {item.source: item.data for _, item, _ in given.read(given.files())}
+
+
+def test_a_bucket_gives_the_rows_of_the_same_folder_on_disk(s3, news, root, cli, write, tmp_path):
+    texts = [" ".join(sentence.tokens) for sentence in news["train"].sentences()]
+    files = {f"{number % 2}/{number}.txt": text.encode() for number, text in enumerate(texts[:20])}
+    files["mail.zip"] = zipped({"a.txt": texts[20], "b.txt": texts[21]})
+    for name, content in files.items():
+        write(content, f"docs/{name}")
+        s3.pipe_file(f"bucket/docs/{name}", content)
+    s3.pipe_file("bucket/docs-old/other.txt", b"Not under the prefix.")
+    model, remote, local = tmp_path / "model", tmp_path / "remote", tmp_path / "local"
+    cli("train", root / "data/sample/news", "--tagger", "crf", "--out", model)
+
+    def entities(out):
+        rows = pq.read_table(out / "entities", columns=["source", "start", "end", "text", "label"])
+        return sorted((r.pop("source").removeprefix("s3://bucket/"), *r.values()) for r in rows.to_pylist())
+
+    assert tag("s3://bucket/docs/", model, remote, workers=1).tagged == 22
+    tag(tmp_path / "docs", model, local, workers=1, relative_to=tmp_path)
+    assert entities(remote) == entities(local) != []
+
+    s3.pipe_file("bucket/docs/new.txt", texts[22].encode())
+    s3.rm_file("bucket/docs/0/0.txt")
+    again = tag("s3://bucket/docs", model, remote, workers=1, prune=True)
+    assert (again.tagged, again.unchanged, again.removed) == (22, 21, 1)
+
+
+def test_a_large_file_is_streamed(s3, monkeypatch):
+    monkeypatch.setattr(inputs, "_SMALL", 0)
+    s3.pipe_file("bucket/large.zip", zipped({"a.txt": "One.", "b.txt": "Two."}))
+    expected = {"s3://bucket/large.zip!/a.txt": b"One.", "s3://bucket/large.zip!/b.txt": b"Two."}
+    assert read("s3://bucket/large.zip") == expected
+
+
+def test_folder_markers_and_litter_are_not_documents(s3):
+    for key in ("a.txt", "empty/", ".DS_Store", ".git/config", "._a.txt"):
+        s3.call_s3("put_object", Bucket="bucket", Key=f"synced/{key}", Body=b"" if key[-1] == "/" else b"A.")
+    assert read("s3://bucket/synced") == {"s3://bucket/synced/a.txt": b"A."}
+
+
+def test_a_hash_sign_is_part_of_a_key(s3):
+    s3.pipe_file("bucket/case #1/a.txt", b"A.")
+    assert read("s3://bucket/case #1") == {"s3://bucket/case #1/a.txt": b"A."}
+
+
+@pytest.mark.parametrize("url", ["s3://bucket/absent", "s3://absent/docs"])
+def test_a_wrong_address_is_named(s3, url):
+    with pytest.raises(SpanmillError, match=f"{url}: cannot be read .nothing is there"):
+        read(url)

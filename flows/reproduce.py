@@ -3,22 +3,19 @@
 import argparse
 import logging
 import sys
-import time
 from typing import Any
 
-from prefect import flow, get_client
-from prefect.client.schemas.filters import TaskRunFilter
+from prefect import flow
 from prefect.futures import PrefectFuture, as_completed
-from prefect.logging.handlers import APILogHandler
-from prefect.settings import PREFECT_API_URL, temporary_settings
 from prefect.task_runners import ThreadPoolTaskRunner
 
-from flows.server import prefect_api
+from flows.server import recording
 from spanmill.errors import SpanmillError
 from spanmill.machine import usable_cores, visible_gpus
 from spanmill.workspace import Workspace
 from tasks.graph import plan_stages
 from tasks.locks import discard_broken_locks, exclusively
+from tasks.records import wait_for_records
 from tasks.schedule import Schedule
 from tasks.stages import report_so_far, stop_stages, task_for
 
@@ -26,7 +23,6 @@ log = logging.getLogger("spanmill.run")
 
 Futures = dict[str, PrefectFuture[Any]]
 _MAX_JOBS = 256
-_RECORD_SECONDS = 60
 
 
 @flow(task_runner=ThreadPoolTaskRunner(max_workers=_MAX_JOBS))
@@ -40,7 +36,7 @@ def reproduce(jobs: int | None = None) -> None:
             _run_stages(workspace, jobs, futures)
     finally:
         stop_stages()
-    _wait_for_records(futures)
+    wait_for_records(len(futures))
     if failed := [name for name, future in futures.items() if not future.state.is_completed()]:
         raise SpanmillError(f"{', '.join(failed)} failed, so the stages after that were not run.")
 
@@ -70,21 +66,6 @@ def _succeeded(future: PrefectFuture[Any]) -> bool:
     return future.state.is_completed()
 
 
-def _wait_for_records(futures: Futures) -> None:
-    """The server writes task records a moment after it gets them, and ours stops when the flow ends."""
-    ids = [future.state.state_details.task_run_id for future in futures.values()]
-    ended = TaskRunFilter.model_validate(
-        {"id": {"any_": ids}, "state": {"type": {"any_": ["COMPLETED", "FAILED"]}}}
-    )
-    deadline = time.monotonic() + _RECORD_SECONDS
-    with get_client(sync_client=True) as client:
-        while not client.read_task_runs(task_run_filter=ended, offset=len(ids) - 1, limit=1):
-            if time.monotonic() > deadline:
-                log.warning("Prefect has not recorded every task run. The results are not affected.")
-                return
-            time.sleep(0.2)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--jobs", type=int, help="stages at a time")
@@ -95,11 +76,8 @@ def main() -> None:
     try:
         workspace = Workspace()
         report = workspace.report / "index.html"
-        with exclusively(workspace), prefect_api() as url, temporary_settings({PREFECT_API_URL: url}):
-            try:
-                reproduce(jobs)
-            finally:
-                APILogHandler().flush()
+        with exclusively(workspace), recording():
+            reproduce(jobs)
     except SpanmillError as error:
         sys.exit(f"Error: {error}")
     except KeyboardInterrupt:

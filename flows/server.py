@@ -13,6 +13,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import httpx
+from prefect.logging.handlers import APILogHandler
+from prefect.settings import PREFECT_API_URL, temporary_settings
 
 from spanmill.errors import SpanmillError
 from tasks.tether import tethered
@@ -28,6 +30,16 @@ _SETTINGS = {
 
 def _command(port: int) -> list[str]:
     return [sys.executable, "-m", "prefect", "server", "start", "--host", "127.0.0.1", "--port", str(port)]
+
+
+@contextmanager
+def recording() -> Iterator[None]:
+    """A flow that runs in this block reports to `prefect_api`."""
+    with prefect_api() as url, temporary_settings({PREFECT_API_URL: url}):
+        try:
+            yield
+        finally:
+            APILogHandler().flush()
 
 
 @contextmanager

@@ -1,1 +1,1 @@
-"""Prefect tasks around DVC's stages, and the order and the devices that they run in."""
+"""Prefect tasks for DVC's stages and for an archive's shards, and the order and places that they run in."""

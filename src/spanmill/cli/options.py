@@ -37,6 +37,29 @@ tag_column = click.option(
     "--tag-column", callback=_column, help="The key, or the column counted from 1, that holds the tags."
 )
 archive_folder = click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+model = click.option(
+    "--model", required=True, help="A model's folder, a Hub id or an installed spaCy pipeline."
+)
+
+
+def tagging(command: Callable[..., None]) -> Callable[..., None]:
+    """The keywords of `spanmill.tag`. A value that is not given is None."""
+    at_least_one = click.IntRange(1)
+    for option in (
+        click.option(
+            "--relative-to", metavar="DIR", help="Name sources from here, not by their absolute path."
+        ),
+        click.option(
+            "--shard-size", type=at_least_one, help="The most documents in a shard. [default: 10000]"
+        ),
+        click.option(
+            "--prune", is_flag=True, help="Drop the rows of files that have vanished from under PATH."
+        ),
+        click.option("--workers", type=at_least_one, help="[default: one for each GPU, or else each core]"),
+        click.option("--exact", is_flag=True, help="Run the model in full precision."),
+    ):
+        command = option(command)
+    return command
 
 
 def reading(command: Callable[..., None]) -> Callable[..., None]:

@@ -14,15 +14,11 @@ _CAUSES_SHOWN = 10
 
 @click.command("tag")
 @click.argument("paths", nargs=-1, metavar="[PATH]...")
-@click.option("--model", required=True, help="A model's folder, a Hub id or an installed spaCy pipeline.")
+@options.model
 @click.option("--out", type=click.Path(path_type=Path), help="The folder for the Parquet tables.")
 @click.option("--text", help="Print the entities of this text instead.")
 @click.option("--estimate", is_flag=True, help="Tag a sample, and project hours and disk space.")
-@click.option("--exact", is_flag=True, help="Run the model in full precision.")
-@click.option("--workers", type=click.IntRange(1), help="[default: one for each GPU, or else each core]")
-@click.option("--prune", is_flag=True, help="Drop the rows of files that have vanished from under PATH.")
-@click.option("--shard-size", type=click.IntRange(1), help="The most documents in a shard. [default: 10000]")
-@click.option("--relative-to", metavar="DIR", help="Name sources from here, not by their absolute path.")
+@options.tagging
 @options.reading
 @options.as_json
 def command(

@@ -1,7 +1,10 @@
-# The pipeline. params.yaml lists its corpora and cells; docs/pipeline.md explains it.
+# The pipeline. params.yaml lists its corpora, cells and archives; docs/pipeline.md explains it.
 #
 # No stage depends on source files. `stamp` writes a small file for each kind of stage, each tagger and each
 # corpus, with hashes of the code or files behind it, and the other stages depend on those.
+vars:
+  - archives: {}  # so that params.yaml may leave them out
+
 stages:
   stamp:
     cmd: spanmill stage stamp
@@ -115,6 +118,20 @@ stages:
       - cells
     outs:
       - reports/${study.name}
+
+  tag:
+    foreach: ${archives}
+    do:
+      cmd: spanmill stage tag ${key}
+      deps:
+        - data/stamps/stages/tag.json
+        - ${item.path}
+        - ${item.model}
+      params:
+        - archives.${key}
+      outs:
+        - data/tagged/${key}:
+            persist: true
 
 metrics:
   - reports/${study.name}/metrics.json

@@ -67,3 +67,7 @@ cells:
   sample_news-minilm: {corpus: sample_news, tagger: minilm}
   sample_recipes-minilm: {corpus: sample_recipes, tagger: minilm}
   sample_campus-minilm: {corpus: sample_campus, tagger: minilm}
+
+# Documents to tag, each into data/tagged/<name>. A cell's model is models/<corpus>/<tagger>.
+archives:
+  sample: {path: data/sample/documents, model: models/sample_news/crf}

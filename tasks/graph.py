@@ -33,5 +33,8 @@ def plan_stages(workspace: Workspace) -> list[Stage]:
 
 
 def _uses_gpu(workspace: Workspace, stage: str) -> bool:
-    kind, _, cell = stage.partition("@")
-    return kind in _MODEL_STAGES and workspace.params.tagger(workspace.params.cells[cell].tagger).uses_gpu
+    params, (kind, _, name) = workspace.params, stage.partition("@")
+    if kind == "tag":
+        cell = workspace.cell_of(params.archives[name].model)
+        return cell is None or params.tagger(cell.tagger).uses_gpu  # any other model may
+    return kind in _MODEL_STAGES and params.tagger(params.cells[name].tagger).uses_gpu

@@ -28,6 +28,8 @@ def base(tmp_path):
         ("tagger: minilm}", "tagger: mini-lm}", "unknown tagger 'mini-lm'. Did you mean 'minilm'"),
         ("{corpus: sample_news,", "{corpus: sample_new,", "Did you mean 'sample_news'"),
         ("corpora:\n", "corpora:\n  wnut17: {}\n", "Did you mean 'wnut2017'"),
+        ("documents, model:", "documents, modle:", "archives.sample: unknown key 'modle'. Did you mean"),
+        ("path: data/sample/documents", "path: 's3://bucket/docs'", "DVC cannot watch s3://bucket/docs"),
         ("seeds: [1]", "seeds: [1, 1]", "a seed is listed twice"),
         ("    c2: 0.1", "    c2: -1", "taggers.crf: c2: Input should be greater than or equal to 0"),
         ("name: sample", "name: a;b", "study.name: String should match"),
@@ -48,11 +50,14 @@ def test_every_preset_expands(base):
     for preset in (base.root / "studies").iterdir():
         params, listed = study_workspace(base, preset.stem, None).params, yaml.safe_load(preset.read_text())
         assert len(params.cells) == len(listed["corpora"]) * len(listed["taggers"]) > 0
+        assert params.archives == {}
 
 
 def test_own_corpora_are_found_from_a_study_workspace(base, tmp_path):
     moved = study_workspace(base, "sample", tmp_path / "else" / "where")
     assert (moved.params.corpora["sample_news"].own_files(moved.root) / "train.conll").exists()
+    archive = moved.params.archives["sample"]
+    assert (moved.root / archive.path / "flood.txt").exists() and archive.model == "models/sample_news/crf"
 
 
 def test_a_preset_refreshes_its_workspace_unless_that_was_edited(base):

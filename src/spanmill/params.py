@@ -1,6 +1,6 @@
 """params.yaml: one study, checked before anything runs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -41,12 +41,31 @@ class Cell:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Archive:
+    path: Annotated[str, MinLen(1)]
+    model: Annotated[str, MinLen(1)]  # a folder, such as a cell's
+    text_column: str | None = None
+    id_column: str | None = None
+    prune: bool = False
+    exact: bool = False
+    workers: Annotated[int, Ge(1)] = 1
+
+    def __post_init__(self) -> None:
+        for path in (self.path, self.model):
+            if "://" in path or path.startswith(("~", "hf:")):
+                raise ValueError(
+                    f"DVC cannot watch {path}. Write a local path in full, or use `spanmill tag`."
+                )
+
+
+@dataclass(frozen=True, kw_only=True)
 class Params:
     study: Study
     training: Training
     corpora: dict[Name, CorpusEntry]
     taggers: dict[Name, dict[str, Any]]
     cells: Annotated[dict[Name, Cell], MinLen(1)]
+    archives: dict[Name, Archive] = field(default_factory=dict)
 
     def tagger(self, name: str, overrides: dict[str, Any] | None = None) -> TaggerSpec:
         return parse_tagger(name, self.row(name, overrides or {}), f"taggers.{name}")

@@ -96,9 +96,12 @@ def _expand(base: Workspace, name: str, root: Path) -> dict[str, Any]:
             "cells": {f"{c}-{t}": {"corpus": c, "tagger": t} for t in preset.taggers for c in preset.corpora},
         }
         parse_params(content, presets[name])
-    for entry in content["corpora"].values():
-        if entry.get("path") and not Path(entry["path"]).expanduser().is_absolute():
-            entry["path"] = os.path.relpath((base.root / entry["path"]).resolve(), root.resolve())
+    archives = content.get("archives", {}).values()
+    paths = [(entry, "path") for entry in (*content["corpora"].values(), *archives)]
+    paths += [(entry, "model") for entry in archives if not base.cell_of(entry["model"])]
+    for entry, key in paths:
+        if entry.get(key) and not Path(entry[key]).expanduser().is_absolute():
+            entry[key] = os.path.relpath((base.root / entry[key]).resolve(), root.resolve())
     return content
 
 

@@ -61,6 +61,14 @@ class Workspace:
     def speed(self, cell: Cell) -> Path:
         return self.root / "data" / "speed" / cell.corpus / f"{cell.tagger}.json"
 
+    def tagged(self, archive: str) -> Path:
+        return self.root / "data" / "tagged" / archive
+
+    def cell_of(self, model: str) -> Cell | None:
+        """The cell that writes this folder, if any does."""
+        folder = self.root / model
+        return next((c for c in self.params.cells.values() if folder.is_relative_to(self.model(c))), None)
+
     def seed_folder(self, model: Path, seed: int) -> Path:
         return model if seed == self.params.training.seeds[0] else model / "seeds" / str(seed)
 

@@ -62,6 +62,8 @@ def new_study(tmp_path_factory, encoders):
         params["training"]["seeds"] = [1, 2]
         params["corpora"] = {name: params["corpora"][name] for name in corpora}
         params["cells"] = {f"{c}-{t}": {"corpus": c, "tagger": t} for c in corpora for t in taggers}
+        if "crf" not in taggers:
+            del params["archives"]
         (root / "params.yaml").write_text(yaml.safe_dump(params, sort_keys=False))
         return Study(root)
 

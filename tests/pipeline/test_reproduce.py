@@ -33,7 +33,7 @@ def processes_in(folder):
 
 def test_every_stage_is_a_task_run_and_every_seed_is_scored(finished):
     stages = finished.call("dvc stage list --name-only").split()
-    assert len(stages) == 13 and sorted(task_runs(finished)) == sorted(
+    assert len(stages) == 14 and sorted(task_runs(finished)) == sorted(
         (stage, "Completed") for stage in stages
     )
     rows = [line.split(",") for line in finished.scores().splitlines()[1:]]
@@ -44,7 +44,7 @@ def test_every_stage_is_a_task_run_and_every_seed_is_scored(finished):
 def test_a_second_run_does_no_work(finished, tmp_path):
     study = finished.copy(tmp_path)
     assert re.findall(r"(\S+): done", study.call("spanmill run")) == ["stamp"]
-    assert [state for _, state in task_runs(study)].count("Cached") == 12
+    assert [state for _, state in task_runs(study)].count("Cached") == 13
     assert study.repro() == set()
 
 
@@ -52,7 +52,8 @@ def test_an_edit_reruns_only_what_it_touches(finished, tmp_path):
     study = finished.copy(tmp_path)
     study.edit("code/spanmill/report/render.py", "\ndef write_report", "\n# edited\ndef write_report")
     assert study.repro() == {"report"}
-    crf_cell = {f"{stage}@sample_news-crf" for stage in ("train", "predict", "score", "speed")} | {"report"}
+    crf_cell = {f"{stage}@sample_news-crf" for stage in ("train", "predict", "score", "speed")}
+    crf_cell |= {"report", "tag@sample"}
     study.edit("params.yaml", "c2: 0.1", "c2: 0.5")
     assert study.repro() == crf_cell
     study.edit("code/spanmill/taggers/crf/features.py", "\ndef describe", "\n# edited\ndef describe")
@@ -61,9 +62,10 @@ def test_an_edit_reruns_only_what_it_touches(finished, tmp_path):
 
 def test_plain_dvc_gives_the_same_models_and_scores(finished, new_study):
     study = new_study()
-    assert len(study.repro()) == 12
+    assert len(study.repro()) == 13
     assert study.scores() == finished.scores()
     assert digest(study.root / "models") == digest(finished.root / "models")
+    assert digest(study.root / "data/tagged") == digest(finished.root / "data/tagged")
     assert "micro_f1" in study.call("dvc metrics show")
     assert "Micro-F1" in json.loads(study.call("dvc plots show --json"))["data"]
 

@@ -8,7 +8,7 @@ from spanmill.stages import CELL_STAGES, CORPUS_STAGES, STAGES
 
 @click.command("stage")
 @click.argument("stage", type=click.Choice(STAGES))
-@click.argument("names", nargs=-1, metavar="[CORPUS [TAGGER]]")
+@click.argument("names", nargs=-1, metavar="[CORPUS [TAGGER] | ARCHIVE]")
 def command(stage: str, names: tuple[str, ...]) -> None:
     """Run one stage, stale or not. This is what dvc.yaml calls."""
     from spanmill.machine import THREAD_POOLS
@@ -21,6 +21,10 @@ def command(stage: str, names: tuple[str, ...]) -> None:
         known = {(corpus,): [corpus] for corpus in params.corpora}
     elif stage in CELL_STAGES:
         known = {(cell.corpus, cell.tagger): [cell] for cell in params.cells.values()}
+    elif stage == "tag":
+        known = {(archive,): [archive] for archive in params.archives}
+    if not known:
+        raise click.UsageError(f"params.yaml lists nothing for {stage}.")
     if names not in known:
         raise click.UsageError(f"{stage} takes: {', '.join(' '.join(key) or 'no names' for key in known)}.")
     # Libraries size their pools when they load, and a result must not depend on the machine's cores.

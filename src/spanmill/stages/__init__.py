@@ -2,4 +2,4 @@
 
 CORPUS_STAGES = ("fetch", "normalize", "validate")
 CELL_STAGES = ("train", "predict", "score", "speed")
-STAGES = ("stamp", *CORPUS_STAGES, *CELL_STAGES, "report")
+STAGES = ("stamp", *CORPUS_STAGES, *CELL_STAGES, "report", "tag")

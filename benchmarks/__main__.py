@@ -9,6 +9,8 @@ parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("names", nargs="*", help=f"of {', '.join(NAMES)}; by default, all")
 parser.add_argument("--corpus", default="bc5cdr")
 parser.add_argument("--tagger", default="bert-cased", help="the transformer to fine-tune")
+parser.add_argument("--model", default="dslim/bert-base-NER", help="to tag with; it must fit the corpus")
+parser.add_argument("--cascade", help="what `spanmill distill` made of that model")
 arguments = parser.parse_args()
 for name in arguments.names or NAMES:
     print(f"\n== {name}", flush=True)

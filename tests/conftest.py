@@ -7,7 +7,10 @@ from click.testing import CliRunner
 from hypothesis import settings
 
 import spanmill
+from spanmill.catalog import parse_tagger
 from spanmill.cli import main
+from spanmill.runs import Run
+from spanmill.training import train_model
 
 ROOT = Path(__file__).parent.parent
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
@@ -86,3 +89,50 @@ def encoders(news, tmp_path_factory):
         tokenizer.save_pretrained(folders[name])
         model_class(config).save_pretrained(folders[name])
     return folders
+
+
+@pytest.fixture(scope="session")
+def texts(news):
+    """The sample's news as documents of five sentences."""
+    lines = [" ".join(sentence.tokens) for split in news.values() for sentence in split.sentences()]
+    return ["\n".join(lines[first : first + 5]) for first in range(0, len(lines), 5)]
+
+
+@pytest.fixture(scope="session")
+def train_tiny(news, tmp_path_factory):
+    def train(**row):
+        folder = tmp_path_factory.mktemp("tiny")
+        run = Run(seed=1, threads=1, checkpoints=folder / "checkpoints")
+        train_model(
+            parse_tagger("tiny", row, ""), news["train"], news["validation"], run, "", folder / "model"
+        )
+        return folder / "model"
+
+    return train
+
+
+@pytest.fixture(scope="session")
+def crf_model(train_tiny):
+    return train_tiny(family="crf", iterations=30)
+
+
+@pytest.fixture(scope="session")
+def transformer_model(train_tiny, encoders):
+    schedule = {"epochs": 24, "patience": 24, "learning_rate": 0.005, "train_embeddings": True}
+    return train_tiny(family="transformer", encoder=encoders["roberta"], scheme="BIO", **schedule)
+
+
+@pytest.fixture(scope="session")
+def hub_model(transformer_model, tmp_path_factory):
+    """The same weights as a token-classification model in the Hub's layout."""
+    import transformers as hf
+
+    tagger, folder = spanmill.load(transformer_model, exact=True).tagger, tmp_path_factory.mktemp("hub")
+    encoder, head, _ = tagger.parts()
+    encoder.config.id2label = dict(enumerate(tagger.engine().tags))
+    model = hf.RobertaForTokenClassification(encoder.config)
+    model.roberta.load_state_dict(encoder.state_dict(), strict=False)
+    model.classifier.load_state_dict(head.state_dict())
+    model.save_pretrained(folder)
+    tagger.tokenizer.save_pretrained(folder)
+    return folder

@@ -23,6 +23,7 @@ def python(code, **options):
             "torch spacy prefect numpy",
         ),
         ("import spanmill.neural.loop, spanmill.engine.windows", "spacy prefect dvc polars"),
+        ("import spanmill.api.tagging, spanmill.engine.int8.runtime", "torch transformers spacy polars"),
         ("import spanmill.stages.report, spanmill.stages.score", "torch spacy"),
     ],
 )

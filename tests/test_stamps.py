@@ -10,7 +10,8 @@ def test_training_does_not_depend_on_reporting_or_other_families(module):
     files = code_stamp(f"spanmill.{module}")["code"]
     assert "spans.py" in files
     assert not [file for file in files if file.startswith(("report/", "stats/", "cli/", "scoring/scores"))]
-    assert len({file.split("/")[1] for file in files if file.count("/") == 2}) <= 1
+    assert not [file for file in files if file.startswith(("archive/", "engine/int8/", "engine/cascade"))]
+    assert len({file.split("/")[1] for file in files if file.count("/") == 2 and "taggers" in file}) <= 1
 
 
 def test_a_stamp_covers_shared_code_templates_and_libraries():

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import regex
 
-from spanmill.words import ABBREVIATION
+from spanmill.words import ABBREVIATION, ITEM_NUMBER
 
 MAX_SENTENCE = 4000  # characters; a run-on text is cut where that does the least harm
 _CLOSERS = r"\"')\]”’»*_"
@@ -17,10 +17,8 @@ _END = regex.compile(
     """,
     regex.VERBOSE,
 )
-# Matched backwards from a full stop. The last is the number of an item in a list.
-_NO_END = regex.compile(
-    rf"(?r)(?<!\w)(?:{ABBREVIATION}|(?:\p{{Lu}}|No|Fig|al|cf|approx)\.)|(?<![^\n]) *\d{{1,3}}\."
-)
+# Matched backwards from a full stop.
+_NO_END = regex.compile(rf"(?r)(?<!\w)(?:{ABBREVIATION}|(?:\p{{Lu}}|No|Fig|al|cf|approx)\.)|{ITEM_NUMBER}")
 _NEXT_WORD = regex.compile(r"[\s>]*+(\S{1,40})")
 _PROSE = regex.compile(r"(?<!\S)\p{Ll}{2}")
 _BULLET = regex.compile(r"[-*•#|]+|\d+[.)]")

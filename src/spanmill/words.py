@@ -11,7 +11,9 @@ Offsets = list[tuple[int, int]]
 Joined = Literal["links", "handles", "abbreviations", "numbers", "hyphens", "slashes", "apostrophes"]
 
 TITLES = "Mrs?|Ms|Dr|Prof|St|Mt|Ft|Gen|Gov|Sen|Rep|Rev|Lt|Col|Sgt|Capt|Inc|Corp|Co|Ltd|Bros|Jr|Sr|vs"
-ABBREVIATION = rf"(?:\p{{L}}\.){{2,}}|(?:{TITLES}|Jan|Feb|Aug|Sept|Oct|Nov|Dec)\."
+_MONTHS_AND_PLACES = "Jan|Feb|Aug|Sept|Oct|Nov|Dec|ST|Ariz|Calif|Colo|Conn|Fla|Mich|Minn|Okla|Tenn"
+ABBREVIATION = rf"(?:\p{{L}}\.){{2,}}|(?:{TITLES}|{_MONTHS_AND_PLACES})\."
+ITEM_NUMBER = r"(?<=(?:^|\n) *)\d{1,3}\."
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _LETTERS = rf"[[\p{{L}}\p{{N}}]--[{_UNSPACED}]](?:[\w\xad--[{_UNSPACED}_]]|_+(?=\w))*"
 _CLITIC = r"['’](?i:s|re|ve|ll|d|m)\b"
@@ -71,7 +73,7 @@ class Style:
             r"https?://\S*[\w/]": "links" in self.joined,
             r"(?<!\w)[@#]\w+": "handles" in self.joined,
             rf"{ABBREVIATION}|\p{{Lu}}\.(?=\s+\p{{Lu}})": "abbreviations" in self.joined,
-            r"\d+(?:[.,:/]\d+)++(?!\w)": "numbers" in self.joined,
+            rf"\d+(?:[.,:/]\d+)++(?!\w)|(?=\d){ITEM_NUMBER}(?=\s)": "numbers" in self.joined,
             rf"\p{{L}}{{1,6}}(?=n['’]t\b)|n['’]t\b|{_CLITIC}": clitics,
             rf"{_LETTERS}(?:{not_clitic}[{joins}]{_LETTERS})*" if joins else _LETTERS: True,
             rf"\.\.\.|--|{_VISIBLE}" if self.punctuation else rf"(?!\p{{P}}){_VISIBLE}": True,

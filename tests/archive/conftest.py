@@ -121,3 +121,24 @@ def mixed(tmp_path):
     for name, data in files.items():
         (folder / name).write_bytes(data.encode() if isinstance(data, str) else data)
     return folder
+
+
+@pytest.fixture(scope="session")
+def tables():
+    """Reads an archive by a plain glob, checks what must always hold, and gives both tables' sorted rows."""
+    import pyarrow.parquet as pq
+
+    def read(out):
+        documents, entities = (
+            [row for path in out.glob(f"{table}/*.parquet") for row in pq.read_table(path).to_pylist()]
+            for table in ("documents", "entities")
+        )
+        text_of = {row["doc_id"]: row["text"] for row in documents}
+        assert len(text_of) == len({row["source"] for row in documents}) == len(documents)
+        assert len({row["entity_id"] for row in entities}) == len(entities)
+        assert sum(row["entities"] for row in documents) == len(entities)
+        assert all(text_of[row["doc_id"]][row["start"] : row["end"]] == row["text"] for row in entities)
+        entities.sort(key=lambda row: (row["source"], row["start"]))
+        return sorted(documents, key=lambda row: row["source"]), entities
+
+    return read

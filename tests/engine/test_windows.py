@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spanmill.engine.batching import shuffled_batches, sorted_batches
+from spanmill.engine.batching import even_batches, shuffled_batches
 from spanmill.engine.windows import Window, cut_windows
 from spanmill.spans import Sentence, bounds_of
 
@@ -36,8 +36,14 @@ def test_windows_overlap_in_a_long_sentence_and_reach_into_the_document():
 def test_batches_hold_every_item_once_within_the_budget(lengths, budget):
     lengths = np.array(lengths, int)
     for batches in (
-        sorted_batches(lengths, budget),
+        [items for items, _ in even_batches(lengths, budget, 4)],
         shuffled_batches(lengths, budget, np.random.default_rng(0)),
     ):
         assert sorted(item for batch in batches for item in batch) == list(range(len(lengths)))
         assert all(len(batch) == 1 or len(batch) * lengths[batch].max() <= budget for batch in batches)
+
+
+@given(st.lists(st.integers(1, 30), max_size=40))
+def test_an_items_width_depends_on_its_own_length_alone(lengths):
+    for items, width in even_batches(np.array(lengths, int), 64, 4):
+        assert all(width % 4 == 0 and 0 <= width - lengths[item] < 4 for item in items)

@@ -6,6 +6,8 @@ import spanmill
 from spanmill import Sentence
 from spanmill.catalog import family_names, parse_tagger
 from spanmill.files import digest
+from spanmill.models.model import Model
+from spanmill.models.origin import find_model
 from spanmill.runs import Run
 from spanmill.training import train_model
 
@@ -21,20 +23,21 @@ ROWS = {
     "spacy": {"family": "spacy", "epochs": 8},
     "softmax head": TINY | {"encoder": "bert"},
     "crf head with context": TINY | {"encoder": "roberta", "head": "crf", "context": 8, "scheme": "BIO"},
+    "hub": {"family": "hub"},
 }
 
 
 @pytest.fixture(scope="module", params=ROWS)
 def train(request, news, encoders, tmp_path_factory):
     row = ROWS[request.param]
+    row = row | ({"model": str(request.getfixturevalue("hub_model"))} if row["family"] == "hub" else {})
     spec = parse_tagger("tiny", row | ({"encoder": encoders[row["encoder"]]} if "encoder" in row else {}), "")
 
     def train_into_folder():
         folder = tmp_path_factory.mktemp("run")
         run = Run(seed=1, threads=1, checkpoints=folder / "checkpoints")
-        return train_model(
-            spec, news["train"], news["validation"], run, "", folder / "model"
-        ), folder / "model"
+        tagger = train_model(spec, news["train"], news["validation"], run, "", folder / "model")
+        return Model(find_model(folder / "model"), 1, native=tagger), folder / "model"
 
     return train_into_folder
 
@@ -84,3 +87,9 @@ def test_entities_are_slices_of_their_text(trained, news):
     empty, entities = trained[0].tag(["", text])
     assert empty == [] and len(entities) > 10
     assert all(text[e.start : e.end] == e.text == e.text.strip() for e in entities)
+
+
+def test_a_text_gets_the_same_entities_whatever_comes_with_it(trained, texts):
+    model = Model(trained[0].origin, 1, exact=True)
+    together = model.tag(texts[:12])
+    assert any(together) and together == [model.tag(text) for text in texts[:12]]

@@ -1,26 +1,27 @@
 import pytest
 import torch
+from transformers import AutoModel
 
 from spanmill import Sentence, SpanmillError
+from spanmill.engine.pieces import Windows
+from spanmill.neural.pretrained import load_pretrained, reader_for
 from spanmill.runs import Run
-from spanmill.taggers.transformer.network import load_encoder
-from spanmill.taggers.transformer.pieces import Windows
 from spanmill.taggers.transformer.settings import Settings
 from spanmill.taggers.transformer.tagger import Tagger
 
-CPU = torch.device("cpu")
+
+def load_encoder(*arguments):
+    return load_pretrained(AutoModel, *arguments)
 
 
 @pytest.mark.parametrize("kind", ["bert", "roberta"])
 def test_pieces_equal_the_tokenizers_own_and_each_word_has_its_first(encoders, news, kind):
-    tokenizer, sentences = load_encoder(encoders[kind], None, 0)[1], news["test"].sentences()[:9]
-    batch = Windows(sentences, tokenizer, 256, 0).batch(list(range(9)), CPU)
-    expected = tokenizer(
-        [s.tokens for s in sentences], is_split_into_words=True, padding=True, return_tensors="pt"
-    )
-    assert torch.equal(batch.pieces, expected["input_ids"]) and torch.equal(
-        batch.mask, expected["attention_mask"]
-    )
+    (encoder, tokenizer), sentences = load_encoder(encoders[kind], None, 0), news["train"].sentences()[:9]
+    encoder.config.max_position_embeddings = 512
+    batch = Windows(sentences, reader_for(encoder, tokenizer, 256, 0)).batch(list(range(9)))
+    expected = tokenizer([s.tokens for s in sentences], is_split_into_words=True, padding=True)
+    assert batch.pieces.tolist() == expected["input_ids"]
+    assert batch.real.tolist() == expected["attention_mask"]
     width = batch.pieces.shape[1]
     firsts = [
         r * width + expected.word_to_tokens(r, w).start
@@ -31,8 +32,10 @@ def test_pieces_equal_the_tokenizers_own_and_each_word_has_its_first(encoders, n
 
 
 def test_a_word_without_pieces_keeps_its_place_and_special_tokens_stay_text(encoders):
-    tokenizer = load_encoder(encoders["bert"], None, 0)[1]
-    batch = Windows([Sentence(["a", "\u0301", "the", "[SEP]"])], tokenizer, 64, 0).batch([0], CPU)
+    encoder, tokenizer = load_encoder(encoders["bert"], None, 0)
+    batch = Windows([Sentence(["a", "\u0301", "the", "[SEP]"])], reader_for(encoder, tokenizer, 64, 0)).batch(
+        [0]
+    )
     assert tokenizer.convert_ids_to_tokens(batch.pieces[0, batch.firsts[:3]]) == ["a", "[UNK]", "the"]
     assert (batch.pieces == tokenizer.sep_token_id).sum() == 1
 

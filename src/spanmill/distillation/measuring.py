@@ -1,5 +1,6 @@
 """Sets a cascade's threshold on held-out sentences, and measures what it gains there."""
 
+import logging
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,7 +18,9 @@ from spanmill.spans import Sentence, SpanArray
 from spanmill.tables import Examples
 from spanmill.taggers.protocol import Student, Tags
 
-_MOST_SENTENCES = 5000
+log = logging.getLogger(__name__)
+
+_MOST_WORDS = 60_000
 _PAYS = 1.25  # a smaller speed-up is not worth a second model
 
 
@@ -40,7 +43,8 @@ class Measured:
 def measure(
     student: Origin, teacher: Origin, held_out: Examples, *, labelled: bool, budget: float, threads: int
 ) -> Measured:
-    held_out = held_out.take(np.arange(min(len(held_out), _MOST_SENTENCES)))
+    held_out = held_out.take(np.flatnonzero(held_out.bounds[:-1] < _MOST_WORDS))
+    log.info("setting the threshold on %s held-out sentences", f"{len(held_out):,}")
     sentences, bounds = held_out.sentences(), held_out.bounds
     texts = [" ".join(sentence.tokens) for sentence in sentences]
     first, second = (open_tagger(m, choose_backend(m, texts, threads), threads) for m in (student, teacher))

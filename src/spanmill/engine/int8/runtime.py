@@ -43,7 +43,8 @@ class Int8:
             "queries": queries,
             "keys": queries + heads,
             "values": queries + 2 * heads,
-            "mask": np.where(real, np.float32(0), np.float32(-1e9))[:, None, None, :],
+            # Repeated for each query, because ONNX Runtime is slow to broadcast over short rows.
+            "mask": np.where(real, np.float32(0), np.float32(-1e9))[:, None, None].repeat(real.shape[1], 2),
             "unpadded": (rows[:, None] * heads + self.heads) * real.shape[1] + positions[:, None],
             "firsts": packed.ravel()[batch.firsts],
         }

@@ -1,0 +1,174 @@
+"""Whole runs: what they write, and what the next run does."""
+
+import json
+import os
+
+import datasets
+import pytest
+
+import spanmill
+from spanmill import SpanmillError
+
+FLEW, MET = "Mayor Orla Venn flew to Lisbon on Friday.", "Tam Quill met the board in Alderwick."
+
+
+@pytest.fixture
+def tag(crf_model, tmp_path):
+    def run(documents=tmp_path / "in", model=crf_model, **choices):
+        return spanmill.tag(
+            documents, model, tmp_path / "out", **{"workers": 1, "relative_to": tmp_path} | choices
+        )
+
+    return run
+
+
+@pytest.fixture
+def stored(tables, tmp_path):
+    """The text, or else the status, of each source."""
+    return lambda: {row["source"]: row["text"] or row["status"] for row in tables(tmp_path / "out")[0]}
+
+
+def test_a_mixed_archive_is_accounted_for(mixed, hub_model, cli, tables, tmp_path):
+    summary = json.loads(cli("tag", mixed, "--model", hub_model, "--out", tmp_path / "out", "--json").stdout)
+    documents, entities = tables(tmp_path / "out")
+    counts = [summary[key] for key in ("found", "tagged", "no_text", "skipped", "failed")]
+    assert counts == [22, 18, 1, 1, 2] and len(documents) == 22 and summary["entities"] == len(entities) > 18
+    by_name = {row["source"].removeprefix(f"{mixed}/"): row for row in documents}
+    assert by_name["scanned.pdf"]["status"] == "no_text" and "OCR" in by_name["scanned.pdf"]["reason"]
+    assert all(row["reason"] for row in documents if row["status"] != "tagged")
+    assert by_name["note.txt"]["text"].encode() == (mixed / "note.txt").read_bytes()
+    assert {row["page"] for row in entities if row["source"].endswith("report.pdf")} == {1, 2}
+    assert {row["page"] for row in entities if not row["source"].endswith(".pdf")} == {None}
+    assert all(0 < row["score"] <= 1 for row in entities)
+
+
+def test_rows_are_what_the_model_finds_whatever_the_workers_and_shards(
+    crf_model, texts, write, tables, tmp_path
+):
+    for number, text in enumerate(texts):
+        write(text, f"in/{number:03d}.txt")
+    spanmill.tag(tmp_path / "in", crf_model, tmp_path / "a", workers=1)
+    spanmill.tag(tmp_path / "in", crf_model, tmp_path / "b", workers=2, shard_size=3)
+    expected = [(e.start, e.end, e.label) for found in spanmill.load(crf_model).tag(texts) for e in found]
+    assert [(row["start"], row["end"], row["label"]) for row in tables(tmp_path / "a")[1]] == expected
+    assert tables(tmp_path / "a") == tables(tmp_path / "b")
+
+
+def test_only_new_bytes_are_tagged_again(tag, write, stored, tmp_path):
+    same, changed = write(FLEW, "in/same.txt"), write("Orla Venn left.", "in/changed.txt")
+    tag()
+    files = sorted((tmp_path / "out").glob("*/*.parquet"))
+    os.utime(same, (1, 1))
+    assert tag().words == 0 and sorted((tmp_path / "out").glob("*/*.parquet")) == files
+    before = changed.stat()
+    changed.write_text("Tam Quill left.")
+    os.utime(changed, ns=(before.st_atime_ns, before.st_mtime_ns))
+    summary = tag()
+    assert (summary.unchanged, summary.words) == (1, 4)
+    assert stored() == {"in/same.txt": FLEW, "in/changed.txt": "Tam Quill left."}
+
+
+def test_another_model_tags_everything_again(tag, write, train_tiny, tables, tmp_path):
+    write(FLEW, "in/a.txt")
+    first, old = tag(), tables(tmp_path / "out")[1]
+    assert tag(model=train_tiny(family="crf", iterations=20)).words == first.words
+    assert old and not {row["entity_id"] for row in old} & {
+        r["entity_id"] for r in tables(tmp_path / "out")[1]
+    }
+
+
+def test_the_same_bytes_are_two_documents_tagged_once(tag, crf_model, write, tables, tmp_path):
+    for name in "ab":
+        write(FLEW, f"in/{name}.txt")
+    assert tag().words == 9
+    write(FLEW, "in/c.txt")
+    summary, (_, entities) = tag(), tables(tmp_path / "out")
+    assert (summary.words, summary.copied, summary.tagged) == (0, 1, 3)
+    spanmill.tag(tmp_path / "in/c.txt", crf_model, tmp_path / "alone", relative_to=tmp_path)
+    assert [row for row in entities if row["source"] == "in/c.txt"] == tables(tmp_path / "alone")[1] != []
+
+
+def test_a_vanished_file_keeps_its_rows_until_its_folder_is_pruned(tag, write, stored, tmp_path):
+    gone, elsewhere = write(FLEW, "in/gone.txt"), write(MET, "in2/other.txt")
+    tag([tmp_path / "in", tmp_path / "in2"])
+    gone.unlink()
+    elsewhere.unlink()
+    assert tag().found == 0 and len(stored()) == 2
+    assert tag(prune=True).removed == 1 and stored() == {"in2/other.txt": MET}
+    tag(tmp_path / "in2", prune=True)
+    assert stored() == {}
+
+
+def test_a_changed_container_replaces_all_its_rows_but_a_broken_one_loses_none(tag, write, build, stored):
+    write([{"text": FLEW}, {"text": MET}], "in/rows.jsonl")
+    write(whole := build.zip({"a.txt": "Orla left."}), "in/box.zip")
+    tag()
+    write([{"text": MET}], "in/rows.jsonl")
+    write(whole[:-30], "in/box.zip")
+    assert tag().words == 0
+    assert stored() == {"in/rows.jsonl!/1": MET, "in/box.zip": "failed", "in/box.zip!/a.txt": "Orla left."}
+    write(whole, "in/box.zip")
+    assert tag().words == 0 and stored() == {"in/rows.jsonl!/1": MET, "in/box.zip!/a.txt": "Orla left."}
+
+
+def test_a_file_that_cannot_be_read_for_now_keeps_its_rows(tag, write, stored, tmp_path):
+    target = write(FLEW, "share/a.txt")
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in/a.txt").symlink_to(target)
+    tag()
+    target.unlink()
+    summary = tag(prune=True)
+    assert (summary.found, summary.failed) == (1, 1) and stored() == {"in/a.txt": FLEW}
+
+
+def test_odd_entries_of_a_folder(tag, write, stored, tmp_path):
+    write(FLEW, os.fsdecode(b"in/caf\xe9.txt"))
+    write(MET, "in/.Sent/1")
+    write(MET, "in/.git/HEAD")
+    write([{"id": 7, "text": text} for text in "abc"], "in/twins.jsonl")
+    os.mkfifo(tmp_path / "in/pipe.txt")
+    (tmp_path / "in/loop").symlink_to(tmp_path / "in")
+    tag([tmp_path / "in", tmp_path / "in/twins.jsonl"], id_column="id")
+    twins = {"in/twins.jsonl!/7": "a", "in/twins.jsonl!/7 (2)": "b", "in/twins.jsonl!/7 (3)": "c"}
+    assert stored() == {"in/caf\\udce9.txt": FLEW, "in/.Sent/1": MET, "in/pipe.txt": "skipped", **twins}
+
+
+def test_the_output_is_never_input_and_other_folders_are_never_output(crf_model, write, tmp_path):
+    write(FLEW, "in/a.txt")
+    for _ in range(2):
+        assert spanmill.tag(tmp_path / "in", crf_model, tmp_path / "in/out").found == 1
+    for documents, out, cause in [
+        ("in/out", "in", "in the output folder"),
+        ("in/out/entities", "in/a.txt", "something other"),
+        ("nowhere", "out", "no such file"),
+    ]:
+        with pytest.raises(SpanmillError, match=cause):
+            spanmill.tag(tmp_path / documents, crf_model, tmp_path / out)
+
+
+def test_a_data_set_in_memory(tag, stored):
+    tag({"notes": datasets.Dataset.from_dict({"note": [FLEW, None]})}, text_column="note")
+    assert stored() == {"notes!/1": FLEW, "notes!/2": "no_text"}
+
+
+def test_an_estimate_is_near_the_run_and_writes_nothing(crf_model, texts, build, write, cli, tmp_path):
+    for number in range(600):
+        write(f"{number} " + texts[number % 30] * (1 + number % 5), f"in/{number}.txt")
+    write(build.zip({f"{number}.txt": f"{number} {texts[0]}" for number in range(400)}), "in/more.zip")
+    arguments = ["tag", tmp_path / "in", "--model", crf_model, "--out", tmp_path / "out", "--json"]
+    projected = json.loads(cli(*arguments, "--estimate").stdout)
+    assert not (tmp_path / "out").exists() and projected["sampled_documents"] < 400 and projected["hours"] > 0
+    real = json.loads(cli(*arguments).stdout)
+    for ours, theirs in [("documents", "found"), ("words", "words"), ("entities", "entities")]:
+        assert projected[ours] == pytest.approx(real[theirs], rel=0.25)
+
+
+def test_a_damaged_shard_is_named_with_the_remedy(tag, write, stored, tmp_path):
+    write(FLEW, "in/a.txt")
+    tag()
+    (shard,) = (tmp_path / "out/entities").iterdir()
+    shard.write_bytes(b"PAR1")
+    with pytest.raises(SpanmillError, match=f"delete documents/{shard.name}"):
+        tag()
+    (tmp_path / "out/documents" / shard.name).unlink()
+    assert tag().words == 9 and stored() == {"in/a.txt": FLEW}

@@ -3,7 +3,7 @@
 import argparse
 from importlib import import_module
 
-NAMES = ("reading", "scoring", "crf", "finetuning", "extraction", "tagging", "startup")
+NAMES = ("reading", "scoring", "crf", "finetuning", "extraction", "tagging", "archives", "startup")
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("names", nargs="*", help=f"of {', '.join(NAMES)}; by default, all")

@@ -6,12 +6,15 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
+
 import spanmill
 from benchmarks import tagging_peers
 from benchmarks.plain_text import f1, found_in, rebuild, write_files
 from spanmill.machine import usable_cores
 
-PIPELINE_SENTENCES = 400  # it is too slow for more
+MOST_WORDS = 50_000
+PIPELINE_SENTENCES = 250  # it is too slow for more
 
 
 def command(files, model, out, workers):
@@ -34,6 +37,7 @@ def measure(model, files, tiny, gold, workers):
 
 def run(arguments):
     test, cores = spanmill.read(arguments.corpus, "test"), usable_cores()
+    test = test.take(np.flatnonzero(test.bounds[:-1] < MOST_WORDS))
     words, (texts, gold) = int(test.bounds[-1]), rebuild(test, "lines")
     full = spanmill.load(arguments.model, exact=True)
     print(f"{arguments.model} on {arguments.corpus} test: {len(texts)} files, {words:,} words, {cores} cores")

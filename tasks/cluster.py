@@ -14,9 +14,9 @@ from dask.utils import parse_timedelta
 from distributed import Client, LocalCluster
 
 import tasks
-from spanmill.archive.workers import LocalWorkers
+from spanmill.archive.workers import worker_environments
 from spanmill.errors import SpanmillError
-from spanmill.machine import visible_gpus
+from spanmill.machine import THREAD_POOLS, visible_gpus
 from spanmill.models.backends import has_backends
 from spanmill.models.origin import Origin
 from spanmill.telemetry import switch_off_telemetry
@@ -45,7 +45,7 @@ class Cluster:
 @contextmanager
 def local_cluster(origin: Origin, workers: int | None) -> Iterator[Cluster]:
     """As many single-threaded processes as `spanmill tag` would start, on the same devices."""
-    plan = LocalWorkers(origin, workers)
+    envs = worker_environments(origin, workers)
     with (
         dask.config.set(_LOCAL_SETTINGS),
         LocalCluster(
@@ -59,11 +59,11 @@ def local_cluster(origin: Origin, workers: int | None) -> Iterator[Cluster]:
             silence_logs=logging.ERROR,
         ) as cluster,
     ):
-        for number, child in enumerate(plan.children.all):
-            options = cluster.new_spec["options"] | {"env": child.env}
+        for number, env in enumerate(envs):
+            options = cluster.new_spec["options"] | {"env": dict.fromkeys(THREAD_POOLS, "1") | env}
             cluster.worker_spec[number] = cluster.new_spec | {"options": options}
-        cluster.scale(plan.count)
-        yield Cluster(cluster.scheduler_address, plan.count, plan.on_gpu)
+        cluster.scale(len(envs))
+        yield Cluster(cluster.scheduler_address, len(envs), any(envs))
 
 
 def users_cluster(origin: Origin, address: str, prefect_url: str) -> Cluster:

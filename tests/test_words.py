@@ -52,9 +52,7 @@ def test_data_without_capitals_or_punctuation_is_noticed_only_if_there_is_enough
             '1. Tam Quill said " yes . "\n',
             "- and more",
         ],
-        [
-            "The board of the harbour met on Friday and heard Orla\nVenn speak about the bridge over the river at length."
-        ],
+        ["The board of the harbour met on Friday and heard Orla\nVenn speak about the bridge at length."],
         [
             "A short line about the board\n",
             "The next is a paragraph, " + "which goes on " * 12 + "unwrapped.",

@@ -87,6 +87,7 @@ def test_a_hub_model_finds_what_the_pipeline_finds(hub_model, news):
     tokenizer = hf.AutoTokenizer.from_pretrained(hub_model, add_prefix_space=True)
     pipeline = hf.pipeline("ner", str(hub_model), tokenizer=tokenizer, aggregation_strategy="first")
     lines = [" ".join(s.tokens) for s in news["train"].sentences()[:60] if "".join(s.tokens[:-1]).isalpha()]
+    lines = [line for line in lines if len(tokenizer(line)["input_ids"]) < 63]  # the pipeline truncates
     expected = [[(e["word"].strip(), e["entity_group"]) for e in pipeline(line)] for line in lines]
     ours = spanmill.load(hub_model, exact=True).tag(lines)
     assert sum(map(len, expected)) > 20 and [[(e.text, e.label) for e in es] for es in ours] == expected

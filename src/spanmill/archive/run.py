@@ -68,6 +68,7 @@ class ArchiveRun:
                 )
             if self.bar.total:
                 self.bar.total -= advance
+            self.bar.update(0)
 
     def _tag(self, shards: Iterator[Shard], workers: Workers) -> None:
         if not (first := list(islice(shards, workers.count))):

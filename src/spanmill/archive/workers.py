@@ -37,15 +37,10 @@ class Workers(Protocol):
 
 
 class LocalWorkers:
-    """A process for each GPU, or else for each core."""
-
     def __init__(self, origin: Origin, count: int | None) -> None:
-        wants_gpu = visible_gpus() and any(map(has_backends, origin.members))
-        gpus = visible_gpus() if wants_gpu and in_child(_has_cuda) else []
-        self.on_gpu, self.cores = bool(gpus), usable_cores() if gpus else count or usable_cores()
-        self.count = count or len(gpus) or self.cores
-        envs = [{"CUDA_VISIBLE_DEVICES": gpus[n % len(gpus)]} if gpus else {} for n in range(self.count)]
-        self.children, self.cores_each = Children(envs), 1
+        envs = worker_environments(origin, count)
+        self.children, self.count, self.on_gpu = Children(envs), len(envs), any(envs)
+        self.cores, self.cores_each = usable_cores() if self.on_gpu else self.count, 1
 
     def expect(self, shards: int) -> None:
         self.cores_each = max(1, self.cores // max(1, shards))  # one long text gets every core
@@ -94,6 +89,15 @@ class Persistent:
                 [document_row(shard[0], failure, self.job.origin.short_digest, self.job.backend)]
             )
         yield writer.staged
+
+
+def worker_environments(origin: Origin, count: int | None) -> list[dict[str, str]]:
+    """By default a worker for each GPU, or else for each core."""
+    wants_gpu = visible_gpus() and any(map(has_backends, origin.members))
+    if wants_gpu and in_child(_has_cuda):
+        gpus = visible_gpus()
+        return [{"CUDA_VISIBLE_DEVICES": gpus[n % len(gpus)]} for n in range(count or len(gpus))]
+    return [{} for _ in range(count or usable_cores())]
 
 
 def backend_for(origin: Origin, sample: Callable[[], list[str]], *, exact: bool) -> str:

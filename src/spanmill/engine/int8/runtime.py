@@ -12,7 +12,7 @@ from spanmill.engine.tagging import EncoderTagger
 from spanmill.files import read_json
 from spanmill.spans import Floats, Ints
 
-_BATCH, _WIDTH_STEP = 320, 4  # in pieces; a small batch stays in the processor's cache
+_BATCH, _WIDTH_STEP = 512, 4  # in pieces
 
 
 class Int8:

@@ -20,6 +20,10 @@ CONFIGS = {
     "distilbert": (hf.DistilBertConfig, {"hidden_dim": 128}),
     "roberta": (hf.RobertaConfig, {"intermediate_size": 128}),
 }
+OTHERS = {
+    "deberta": (hf.DebertaV2Config, {"intermediate_size": 128, "relative_attention": True}),
+    "modernbert": (hf.ModernBertConfig, {"intermediate_size": 128, "local_attention": 8}),
+}
 needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 
 
@@ -27,7 +31,7 @@ needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GP
 def random_model(encoders, tmp_path):
     def make(kind, **changes):
         tokenizer = hf.AutoTokenizer.from_pretrained(encoders["roberta" if kind == "roberta" else "bert"])
-        config_class, sizes = CONFIGS[kind]
+        config_class, sizes = (CONFIGS | OTHERS)[kind]
         tags = {"id2label": dict(enumerate(["O", "B-X", "I-X"])), "pad_token_id": tokenizer.pad_token_id}
         torch.manual_seed(0)
         config = config_class(vocab_size=len(tokenizer), **SIZES | sizes | tags | changes)
@@ -95,9 +99,14 @@ def test_repeated_sentences_are_read_once(random_model, news, tmp_path, monkeypa
     assert any(once) and engine.tag(sentences * 3) == once * 3 and len(windows) == 5
 
 
-def test_other_architectures_get_no_export(random_model):
-    folder = random_model("bert", hidden_act="relu")
+@pytest.mark.parametrize(
+    ("kind", "changes"), [("bert", {"hidden_act": "relu"}), *((kind, {}) for kind in OTHERS)]
+)
+def test_other_architectures_get_no_export_and_run_in_torch(random_model, news, kind, changes, tmp_path):
+    folder, sentences = random_model(kind, **changes), news["train"].sentences()[:10]
     assert bert_weights(*Tagger.ready_made(Settings(model=folder), 1).parts()) is None
+    found = emissions(engine_of(folder, "fp32", tmp_path), sentences)
+    assert np.allclose(found, plain_emissions(folder, sentences), atol=1e-3)
 
 
 def test_batches_shrink_until_they_fit_in_memory(random_model, news, tmp_path):

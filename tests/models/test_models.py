@@ -86,8 +86,9 @@ def test_a_model_of_lower_case_data_is_shown_lower_case():
 def test_a_hub_model_finds_what_the_pipeline_finds(hub_model, news):
     tokenizer = hf.AutoTokenizer.from_pretrained(hub_model, add_prefix_space=True)
     pipeline = hf.pipeline("ner", str(hub_model), tokenizer=tokenizer, aggregation_strategy="first")
-    lines = [" ".join(s.tokens) for s in news["train"].sentences()[:60] if "".join(s.tokens[:-1]).isalpha()]
-    lines = [line for line in lines if len(tokenizer(line)["input_ids"]) < 63]  # the pipeline truncates
+    lines = [" ".join(s.tokens) for s in news["train"].sentences() if "".join(s.tokens[:-1]).isalpha()]
+    # The pipeline truncates, and takes a piece that is only a space for a word of its own.
+    lines = [line for line in lines if len(pieces := tokenizer.tokenize(line)) < 61 and "Ġ" not in pieces]
     expected = [[(e["word"].strip(), e["entity_group"]) for e in pipeline(line)] for line in lines]
     ours = spanmill.load(hub_model, exact=True).tag(lines)
     assert sum(map(len, expected)) > 20 and [[(e.text, e.label) for e in es] for es in ours] == expected

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -131,3 +132,11 @@ def test_convert_replaces_no_file_that_was_not_named(cli, write):
     mine = write("mine", "out/test.jsonl")
     assert "already there" in cli("convert", "sample_news", "--out", "out", status=2).stderr
     assert list(mine.parent.iterdir()) == [mine] and mine.read_text() == "mine"
+
+
+def test_strict_mode_reads_a_named_corpus_as_it_reads_its_file(cli, write):
+    cli("init", ".")
+    gold = write("Orla B-PER\nVenn I-PER\n\n" * 3 + "met O\nTam I-PER\n", "own/test.txt")
+    params = Path("params.yaml")
+    params.write_text(params.read_text().replace("corpora:\n", "corpora:\n  mine: {path: own}\n"))
+    assert spanmill.score("mine", gold, strict=True).micro.gold == 3

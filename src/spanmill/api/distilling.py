@@ -7,8 +7,8 @@ from typing import Any, cast
 from spanmill.api.reading import read_corpus
 from spanmill.api.tagging import open_inputs
 from spanmill.api.training import checkpoints, refuse_to_overwrite, train
-from spanmill.archive.inputs import Input
 from spanmill.archive.ledger import Ledger
+from spanmill.archive.listing import Input
 from spanmill.archive.sampling import sample
 from spanmill.distillation.lessons import lessons
 from spanmill.distillation.measuring import Measured, measure
@@ -94,7 +94,7 @@ def _trained_student(student: str | Path, settings: dict[str, Any] | None, teach
 
 def _texts(documents: Input | list[Input], words: int, reading: dict[str, Any]) -> list[str]:
     inputs = open_inputs(documents, reading)
-    sampled = sample(inputs, Ledger(inputs.files()).files, round(words * _CHARACTERS_PER_WORD))
+    sampled = sample(inputs, Ledger(inputs.listing.files()).files, round(words * _CHARACTERS_PER_WORD))
     if not (texts := [part.text for part in sampled if part.text]):
         raise SpanmillError("the documents hold no text. `spanmill tag` gives the reason for each.")
     return texts

@@ -37,10 +37,10 @@ def resolve(data: str | Path, options: ReadOptions) -> tuple[Corpus, Declaration
     if options.tag_column is not None:
         source = replace(source, entry=replace(source.entry, tag_column=options.tag_column))
     if own := source.entry.own_files(workspace.root):
-        return source.read(own), source.declared
+        return source.read(own, options.repair), source.declared
     with TemporaryDirectory() as scratch:
         source.fetch(Path(scratch), workspace.root)
-        return source.read(Path(scratch)), source.declared
+        return source.read(Path(scratch), options.repair), source.declared
 
 
 def choose_split(corpus: Corpus, split: str | None, data: str | Path, default: str | None = None) -> Examples:

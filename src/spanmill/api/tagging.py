@@ -9,8 +9,9 @@ from typing import Any
 
 from spanmill.archive.estimate import Estimate
 from spanmill.archive.estimate import estimate as project
-from spanmill.archive.inputs import Input, Inputs
+from spanmill.archive.inputs import Inputs
 from spanmill.archive.items import Reading
+from spanmill.archive.listing import Input, Listing
 from spanmill.archive.run import ArchiveRun
 from spanmill.archive.store import open_store
 from spanmill.archive.summary import Summary
@@ -66,7 +67,7 @@ def open_inputs(
     documents: Input | list[Input], reading: dict[str, Any], out: Path | None = None, base: Path | None = None
 ) -> Inputs:
     given = documents if isinstance(documents, list | tuple) else [documents]
-    return Inputs(given, parse(Reading, reading, "reading"), out, base)
+    return Inputs(Listing(given, out, base), parse(Reading, reading, "reading"))
 
 
 def _origin(model: Model | str | Path) -> Origin:

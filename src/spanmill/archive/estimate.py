@@ -38,7 +38,7 @@ class Estimate:
 
 
 def estimate(inputs: Inputs, origin: Origin, workers: Workers, *, exact: bool) -> Estimate:
-    ledger = Ledger(inputs.files())
+    ledger = Ledger(inputs.listing.files())
     if endless := next((file.name for file in ledger.files() if not file.location), None):
         raise SpanmillError(f"{endless}: a data set's size is not known beforehand. Estimate from its files.")
     sampled = sample(inputs, ledger.files, _CHARACTERS)

@@ -7,8 +7,8 @@ from typing import Literal
 
 import pyarrow as pa
 
-from spanmill.archive.inputs import File
 from spanmill.archive.items import MEMBER
+from spanmill.archive.listing import File
 from spanmill.archive.shards import Document
 from spanmill.archive.writing import Row
 

@@ -8,8 +8,9 @@ from contextvars import copy_context
 from dataclasses import replace
 from itertools import chain, islice
 
-from spanmill.archive.inputs import Inputs, writable
+from spanmill.archive.inputs import Inputs
 from spanmill.archive.ledger import COLUMNS, Ledger
+from spanmill.archive.listing import writable
 from spanmill.archive.sampling import sample
 from spanmill.archive.shards import CPU_SHARD, GPU_SHARD, Document, Shard, gather
 from spanmill.archive.store import Store
@@ -30,7 +31,7 @@ class ArchiveRun:
     def __init__(self, inputs: Inputs, origin: Origin, store: Store, *, exact: bool) -> None:
         self.started = time.perf_counter()
         self.inputs, self.origin, self.store, self.exact = inputs, origin, store, exact
-        self.ledger, self.summary = Ledger(inputs.files()), Summary()
+        self.ledger, self.summary = Ledger(inputs.listing.files()), Summary()
         self.processed = 0
         if sum(self._record(name) for name in store.found):
             log.info("Documents that another model or back end tagged will be tagged again.")
@@ -111,7 +112,9 @@ class ArchiveRun:
             self._commit(writer.staged)
 
     def _tidy(self, prune: bool) -> None:
-        self.summary.removed = self.ledger.forget((root.name for root in self.inputs.roots), prune=prune)
+        self.summary.removed = self.ledger.forget(
+            (root.name for root in self.inputs.listing.roots), prune=prune
+        )
         for name, sources in self.ledger.outdated():
             if sources:
                 self.store.commit(self.store.keep_only(name, sources))

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from math import sqrt
 
 from spanmill.archive.extraction import Extractors
-from spanmill.archive.inputs import File, Inputs
+from spanmill.archive.inputs import Inputs
 from spanmill.archive.items import Item
+from spanmill.archive.listing import File
 from spanmill.archive.shards import expected_text
 
 _CHARACTERS_PER_POINT = 1500

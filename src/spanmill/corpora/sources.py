@@ -14,6 +14,7 @@ from spanmill.files import copy
 from spanmill.formats.options import ReadOptions
 from spanmill.formats.reading import read_files, read_path
 from spanmill.formats.tag_lists import LABEL_FILE
+from spanmill.schemes import Repair
 from spanmill.tables import SPLITS, Corpus
 
 
@@ -41,9 +42,9 @@ class CorpusSource:
         for file in self._files():
             copy(self._obtain(file), folder / file.name)
 
-    def read(self, folder: Path) -> Corpus:
+    def read(self, folder: Path, repair: Repair = "conlleval") -> Corpus:
         """Read what `fetch` put in `folder`. A catalogue corpus always gets the same validation split."""
-        options = ReadOptions(tag_column=self.entry.tag_column)
+        options = ReadOptions(tag_column=self.entry.tag_column, repair=repair)
         if not self.declared:
             return read_path(folder, options)
         corpus = (

@@ -1,0 +1,131 @@
+"""Lists what a user names: files, folders, URLs and data sets."""
+
+import os
+import stat
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+from urllib.parse import urlsplit
+
+from spanmill.errors import SpanmillError
+
+_LITTER = {".git", ".hg", ".svn", ".dvc", ".DS_Store", "__MACOSX", "Thumbs.db"}
+
+# A path, a URL, `hf:NAME`, a `datasets.Dataset`, or a mapping from names to those.
+Input = Any
+
+
+class File(NamedTuple):
+    name: str  # as in the tables
+    root: int  # which input it is under
+    location: bytes  # a path on that input's file system
+    size: int
+
+
+@dataclass(frozen=True)
+class Root:
+    name: str
+    location: str = ""
+    remote: Any = None  # an fsspec file system
+    rows: Iterable[Mapping[str, Any]] | None = None
+
+
+class Listing:
+    def __init__(self, given: Iterable[Input], out: Path | None, base: Path | None) -> None:
+        """Local files are named by their absolute path, or relative to `base`. `out` is never input."""
+        self.out, self.base = out and str(out.resolve()), base and base.resolve()
+        self.roots = [root for one in given for root in self._roots(one)]
+
+    def files(self) -> Iterator[File]:
+        """In no particular order."""
+        for number, root in enumerate(self.roots):
+            if root.remote:
+                for path, size in _list_remote(root):
+                    yield File(root.name + path.removeprefix(root.location), number, os.fsencode(path), size)
+            elif root.location:
+                for path, size in self._walk(root.location, ()):
+                    yield File(self._name(path), number, os.fsencode(path), size)
+            else:
+                yield File(root.name, number, b"", 0)
+
+    def _roots(self, given: Input) -> list[Root]:
+        if isinstance(given, Mapping):
+            return [Root(str(name), rows=rows) for name, rows in given.items()]
+        if not isinstance(given, str | os.PathLike):
+            return self._roots({"dataset": given})
+        path = Path(given).expanduser()
+        if os.fspath(given) and os.path.lexists(path):
+            # A link keeps its own name, so that it can point at next month's files.
+            location = str(
+                path.resolve()
+                if path.is_dir() and not path.is_symlink()
+                else path.parent.resolve() / path.name
+            )
+            if self.out and Path(location).is_relative_to(self.out):
+                raise SpanmillError(f"{given}: this is in the output folder. Choose another --out.")
+            return [Root(self._name(location), location)]
+        if "://" in str(given):
+            return [_remote_root(str(given))]
+        if str(given).startswith("hf:"):
+            return [Root(str(given))]
+        raise SpanmillError(f"{given}: no such file or folder.")
+
+    def _name(self, path: str) -> str:
+        return writable(os.path.relpath(path, self.base) if self.base else path)
+
+    def _walk(self, path: str, above: tuple[tuple[int, int], ...]) -> Iterator[tuple[str, int]]:
+        """What cannot be looked into is listed as a file, and fails with its reason when it is read."""
+        try:
+            facts = os.stat(path)  # noqa: PTH116
+            if not stat.S_ISDIR(facts.st_mode):
+                yield path, facts.st_size
+            elif (this := (facts.st_dev, facts.st_ino)) not in above and os.path.realpath(path) != self.out:
+                with os.scandir(path) as entries:
+                    for entry in entries:
+                        if not _is_litter(entry.name):
+                            yield from self._walk(entry.path, (*above, this))
+        except OSError:
+            yield path, 0
+
+
+def writable(name: str) -> str:
+    """File names need not be UTF-8, but Parquet's strings must."""
+    return name if name.isascii() else name.encode("utf-8", "backslashreplace").decode()
+
+
+def _is_litter(name: str) -> bool:
+    return name in _LITTER or name.startswith("._")
+
+
+def _remote_root(url: str) -> Root:
+    import fsspec
+
+    parts = urlsplit(url)
+    # A name holds no password and no signed query. In a bucket, `?` and `#` are part of a key.
+    path = parts.path if parts.scheme in ("http", "https") else url.partition(f"://{parts.netloc}")[2]
+    name = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{path}".rstrip("/")
+    try:
+        remote, location = fsspec.url_to_fs(url)
+        remote.invalidate_cache()
+        remote.info(location)
+    except Exception as error:  # each file system has its own types
+        raise _unreadable(name, error) from None
+    return Root(name, location.rstrip("/"), remote)
+
+
+def _list_remote(root: Root) -> Iterator[tuple[str, int]]:
+    try:
+        found = root.remote.find(root.location, detail=True)
+    except Exception as error:  # each file system has its own types
+        raise _unreadable(root.name, error) from None
+    root.remote.invalidate_cache()  # or it would hold the listing for the whole run
+    for path, facts in found.items():
+        marks_a_folder = path.endswith("/")
+        if not marks_a_folder and not any(map(_is_litter, path.removeprefix(root.location).split("/"))):
+            yield path, facts["size"] or 0
+
+
+def _unreadable(name: str, error: Exception) -> SpanmillError:
+    cause = "nothing is there" if isinstance(error, FileNotFoundError) else error
+    return SpanmillError(f"{name}: cannot be read ({cause}). Check the address and your access.")

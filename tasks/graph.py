@@ -36,5 +36,5 @@ def _uses_gpu(workspace: Workspace, stage: str) -> bool:
     params, (kind, _, name) = workspace.params, stage.partition("@")
     if kind == "tag":
         cell = workspace.cell_of(params.archives[name].model)
-        return cell is None or params.tagger(cell.tagger).uses_gpu  # any other model may
-    return kind in _MODEL_STAGES and params.tagger(params.cells[name].tagger).uses_gpu
+        return cell is None or params.tagger(cell.tagger).settings.uses_gpu()  # any other model may
+    return kind in _MODEL_STAGES and params.tagger(params.cells[name].tagger).settings.uses_gpu()

@@ -12,6 +12,8 @@ from spanmill.cli import main
 from spanmill.runs import Run
 from spanmill.training import train_model
 
+pytest.register_assert_rewrite("tests.taggers.contract")
+
 ROOT = Path(__file__).parent.parent
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from spanmill.errors import SpanmillError, unknown_name
+from spanmill.files import digest
 from spanmill.parsing import parse
+from spanmill.stamps import code_stamp
 
 if TYPE_CHECKING:
     from spanmill.taggers.protocol import Tagger
@@ -29,27 +30,22 @@ class TaggerSpec:
     def module(self) -> str:
         return f"spanmill.taggers.{self.family}.tagger"
 
-    @property
-    def uses_gpu(self) -> bool:
-        return bool(self._declared("USES_GPU"))
-
     def local_inputs(self) -> list[Path]:
         """The files and folders that the settings name, on whose content a model depends."""
-        names = (getattr(self.settings, key) for key in self._declared("PATH_SETTINGS"))
-        return [Path(name) for name in names if name and Path(name).exists()]
+        return [Path(name) for name in self.settings.paths() if name and Path(name).exists()]
+
+    def stamp(self) -> dict[str, Any]:
+        """All that its models depend on, apart from data and settings."""
+        files = [digest(path) for path in self.local_inputs()]
+        return code_stamp(self.module) | {"files": files, "programs": self.settings.versions()}
+
+    def require_framework(self) -> None:
+        if obstacle := self.settings.obstacle():
+            raise SpanmillError(f"{self.name}: {obstacle}")
 
     def tagger_class(self) -> "type[Tagger]":
-        if obstacle := self.obstacle():
-            raise SpanmillError(f"{self.name}: {obstacle}")
+        self.require_framework()
         return import_module(self.module).Tagger
-
-    def obstacle(self) -> str | None:
-        """What must be installed before this tagger can run."""
-        absent = [package for module, package in self._declared("NEEDS").items() if not find_spec(module)]
-        return f"run `pip install {' '.join(absent)}` first." if absent else None
-
-    def _declared(self, constant: str) -> Any:
-        return getattr(import_module(f"spanmill.taggers.{self.family}.settings"), constant)
 
 
 def parse_tagger(name: str, row: dict[str, Any], where: str) -> TaggerSpec:

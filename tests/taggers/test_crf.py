@@ -5,6 +5,7 @@ from spanmill.runs import Run
 from spanmill.schemes import Tags, chunk
 from spanmill.taggers.crf.settings import Settings
 from spanmill.taggers.crf.tagger import Tagger
+from tests.taggers.contract import Contract
 
 
 def test_spans_and_confidences_equal_those_of_crfsuite_on_python_features(news, tmp_path):
@@ -20,3 +21,10 @@ def test_spans_and_confidences_equal_those_of_crfsuite_on_python_features(news, 
         for span in spans:
             least = min(peer.marginal(tags[i], i) for i in range(span.start, span.end))
             assert span.score == pytest.approx(least, abs=1e-3)
+
+
+class TestContract(Contract):
+    @pytest.fixture(scope="class")
+    @classmethod
+    def row(cls):
+        return {"family": "crf", "iterations": 30}

@@ -8,6 +8,7 @@ from spanmill.neural.pretrained import load_pretrained, reader_for
 from spanmill.runs import Run
 from spanmill.taggers.transformer.settings import Settings
 from spanmill.taggers.transformer.tagger import Tagger
+from tests.taggers.contract import Contract
 
 
 def load_encoder(*arguments):
@@ -77,3 +78,12 @@ def test_frozen_layers_are_the_lowest(encoders):
     Tagger(Settings(encoder="", frozen_layers=2), encoder, tokenizer, ["X"], 1)
     trained = {".".join(name.split(".")[:3]) for name, p in encoder.named_parameters() if p.requires_grad}
     assert {name for name in trained if not name.startswith("pooler")} == {"encoder.layer.2"}
+
+
+class TestContract(Contract):
+    @pytest.fixture(scope="class", params=["bert", "roberta"])
+    @classmethod
+    def row(cls, request, encoders):
+        schedule = {"epochs": 16, "patience": 16, "learning_rate": 0.005, "train_embeddings": True}
+        head = {"head": "crf", "context": 8, "scheme": "BIO"} if request.param == "roberta" else {}
+        return {"family": "transformer", "encoder": encoders[request.param], **schedule, **head}

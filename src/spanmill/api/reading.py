@@ -4,8 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from spanmill.corpora.declaration import Declaration
-from spanmill.corpora.sources import known_sources
+from spanmill.corpora.sources import CorpusSource, known_sources
 from spanmill.errors import SpanmillError, unknown_name
 from spanmill.formats.arrow import HUB_PREFIX
 from spanmill.formats.options import ReadOptions
@@ -24,8 +23,8 @@ def read_corpus(data: str | Path, *, tag_column: int | str | None = None) -> Cor
     return resolve(data, ReadOptions(tag_column=tag_column))[0]
 
 
-def resolve(data: str | Path, options: ReadOptions) -> tuple[Corpus, Declaration | None]:
-    """Read data, and find its declaration if it is a catalogue corpus. A path wins over a name."""
+def resolve(data: str | Path, options: ReadOptions) -> tuple[Corpus, CorpusSource | None]:
+    """Read data, and find its source if it is a corpus with a name. A path wins over a name."""
     name = str(data)
     if Path(name).exists() or name.startswith(HUB_PREFIX) or Path(name).stem != name:
         return read_path(data, options), None
@@ -37,10 +36,10 @@ def resolve(data: str | Path, options: ReadOptions) -> tuple[Corpus, Declaration
     if options.tag_column is not None:
         source = replace(source, entry=replace(source.entry, tag_column=options.tag_column))
     if own := source.entry.own_files(workspace.root):
-        return source.read(own, options.repair), source.declared
+        return source.read(own, options.repair), source
     with TemporaryDirectory() as scratch:
         source.fetch(Path(scratch), workspace.root)
-        return source.read(Path(scratch), options.repair), source.declared
+        return source.read(Path(scratch), options.repair), source
 
 
 def choose_split(corpus: Corpus, split: str | None, data: str | Path, default: str | None = None) -> Examples:

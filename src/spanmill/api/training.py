@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 from spanmill.api.reading import resolve
 from spanmill.corpora.splitting import complete_splits
 from spanmill.errors import SpanmillError
-from spanmill.files import digest, digest_json, remove
+from spanmill.files import digest_json, remove
 from spanmill.formats.options import ReadOptions
 from spanmill.machine import usable_cores
 from spanmill.models.manifest import read_manifest
@@ -20,7 +20,6 @@ from spanmill.models.model import Model
 from spanmill.models.origin import find_model
 from spanmill.runs import Run
 from spanmill.scaffold import current_workspace
-from spanmill.stamps import code_stamp
 from spanmill.tables import Corpus, Examples
 from spanmill.training import train_model
 
@@ -40,23 +39,24 @@ def train(
     Without a validation split, a tenth is held out. The same call after an interruption resumes.
     """
     spec, out = current_workspace().params.tagger(tagger, settings), Path(out).resolve()
+    spec.require_framework()
     refuse_to_overwrite(out)
     if isinstance(data, str | Path):
-        name, (corpus, declared) = str(data), resolve(data, ReadOptions(tag_column=tag_column))
+        name, (corpus, source) = str(data), resolve(data, ReadOptions(tag_column=tag_column))
     else:
-        name, corpus, declared = "the data", {"train": data} if isinstance(data, Examples) else data, None
+        name, corpus, source = "the data", {"train": data} if isinstance(data, Examples) else data, None
 
     from spanmill.validation.gate import require_valid  # takes seconds, so mistakes above come first
 
-    require_valid(name, corpus, declared)
+    require_valid(name, corpus, source.declared if source else None)
     corpus, threads = complete_splits(corpus, ("validation",)), threads or usable_cores()
     splits = corpus["train"], corpus["validation"]
-    files = list(map(digest, spec.local_inputs()))
+    types = source.descriptions() if source and spec.settings.reads_descriptions() else {}
     inputs = digest_json(
-        [list(map(_digest, splits)), asdict(spec.settings), seed, threads, code_stamp(spec.module), files]
+        [list(map(_digest, splits)), asdict(spec.settings), seed, threads, spec.stamp(), types]
     )
     with checkpoints(out) as folder:
-        run = Run(seed=seed, threads=threads, checkpoints=folder / inputs)
+        run = Run(seed=seed, threads=threads, checkpoints=folder / inputs, descriptions=types)
         trained = train_model(spec, *splits, run, inputs, out)
     return Model(find_model(out), threads, native=trained)
 

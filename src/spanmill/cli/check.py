@@ -13,12 +13,12 @@ def command(data: str, tag_column: int | str | None, as_json: bool) -> None:
     from spanmill.formats.options import ReadOptions
     from spanmill.tables import Examples
 
-    corpus, declared = resolve(data, ReadOptions(tag_column=tag_column))
+    corpus, source = resolve(data, ReadOptions(tag_column=tag_column))
 
     from spanmill.validation.gate import require_valid
     from spanmill.validation.statistics import corpus_statistics
 
-    require_valid(data, corpus, declared)
+    require_valid(data, corpus, source.declared if source else None)
     splits, repairs = corpus_statistics(corpus), Examples.concatenate(list(corpus.values())).repairs
     if as_json:
         options.print_json({"splits": splits, "repairs": repairs})

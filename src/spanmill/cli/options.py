@@ -20,7 +20,19 @@ def _column(ctx: click.Context, parameter: click.Parameter, value: str | None) -
 def _settings(ctx: click.Context, parameter: click.Parameter, pairs: tuple[str, ...]) -> dict[str, Any]:
     if wrong := [pair for pair in pairs if "=" not in pair]:
         raise click.BadParameter(f"expected KEY=VALUE, got {wrong[0]!r}.")
-    return {key: None if value == "null" else value for key, value in (pair.split("=", 1) for pair in pairs)}
+    return {key: _value(text) for key, text in (pair.split("=", 1) for pair in pairs)}
+
+
+def _value(text: str) -> Any:
+    """Lists, maps and null are YAML. Other text gets its type from its setting."""
+    from ruamel.yaml import YAML, YAMLError
+
+    try:
+        return YAML(typ="safe").load(text) if text == "null" or text.startswith(("[", "{")) else text
+    except YAMLError:
+        raise click.BadParameter(
+            f"{text!r} is not a list such as [a, b] or a map such as {{a: b}}."
+        ) from None
 
 
 settings = click.option(

@@ -33,6 +33,7 @@ class Declaration:
     licence: str
     citation: str
     labels: list[str]
+    descriptions: dict[str, str] = field(default_factory=dict)  # of its types, for prompts
     files: list[RawFile]
     expected: dict[Split, Counts]  # of the published splits, before any is held out
     note: str = ""

@@ -1,6 +1,6 @@
 """A corpus as params.yaml lists it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 
@@ -14,6 +14,7 @@ class CorpusEntry:
     title: str | None = None
     licence: str | None = None
     note: str | None = None
+    descriptions: dict[str, str] = field(default_factory=dict)  # of its types, for prompts
 
     def own_files(self, workspace: Path) -> Path | None:
         return workspace / Path(self.path).expanduser() if self.path else None

@@ -57,6 +57,9 @@ class CorpusSource:
         fallback = {"title": self.name, "licence": "Not stated"}.get(key, "")
         return getattr(self.entry, key, None) or getattr(self.declared, key, fallback)
 
+    def descriptions(self) -> dict[str, str]:
+        return (self.declared.descriptions if self.declared else {}) | self.entry.descriptions
+
     def obstacle(self) -> str | None:
         """What the user must do before a licensed corpus can be fetched."""
         if (

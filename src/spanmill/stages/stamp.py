@@ -2,10 +2,14 @@
 
 import subprocess
 from importlib import metadata
+from typing import Any
 
+from spanmill.catalog import TaggerSpec
 from spanmill.corpora.fingerprint import fingerprint
+from spanmill.corpora.sources import CorpusSource
 from spanmill.errors import SpanmillError
-from spanmill.files import digest, remove, write_json
+from spanmill.files import remove, write_json
+from spanmill.params import Params
 from spanmill.stages import STAGES
 from spanmill.stamps import PACKAGE, code_stamp
 from spanmill.workspace import Workspace
@@ -13,18 +17,25 @@ from spanmill.workspace import Workspace
 
 def run(workspace: Workspace) -> None:
     params = workspace.params
+    specs = [params.tagger(name) for name in dict.fromkeys(cell.tagger for cell in params.cells.values())]
+    if obstacles := [f"{spec.name}: {cause}" for spec in specs if (cause := spec.settings.obstacle())]:
+        raise SpanmillError(" ".join(obstacles))
     remove(workspace.stamps)
     for stage in STAGES[1:]:
         write_json(workspace.stamp("stages", stage), code_stamp(f"spanmill.stages.{stage}"))
-    for name in dict.fromkeys(cell.tagger for cell in params.cells.values()):
-        spec = params.tagger(name)
-        if obstacle := spec.obstacle():
-            raise SpanmillError(f"{name}: {obstacle}")
-        files = [digest(path) for path in spec.local_inputs()]
-        write_json(workspace.stamp("taggers", name), code_stamp(spec.module) | {"files": files})
+    for spec in specs:
+        write_json(workspace.stamp("taggers", spec.name), spec.stamp() | _descriptions(params, spec))
     for name, entry in params.corpora.items():
         write_json(workspace.stamp("corpora", name), fingerprint(name, entry, workspace.root))
     write_json(workspace.stamps / "commit.json", _commit())
+
+
+def _descriptions(params: Params, spec: TaggerSpec) -> dict[str, Any]:
+    """In the stamp of a tagger that reads them, so that rewording one trains no other tagger again."""
+    if not spec.settings.reads_descriptions():
+        return {}
+    corpora = [cell.corpus for cell in params.cells.values() if cell.tagger == spec.name]
+    return {"descriptions": {c: CorpusSource.of(c, params.corpora[c]).descriptions() for c in corpora}}
 
 
 def _commit() -> str:

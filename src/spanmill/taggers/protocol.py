@@ -1,7 +1,7 @@
 """What every family provides.
 
-A family is a folder here. Its `settings.py` has a frozen dataclass `Settings` and imports nothing heavy.
-Its `tagger.py` has a class `Tagger` that meets the protocol below.
+A family is a folder here. Its `settings.py` has a frozen dataclass `Settings`, which extends
+`FamilySettings`, and imports nothing heavy. Its `tagger.py` has a class `Tagger` that meets the protocol.
 """
 
 from collections.abc import Sequence

@@ -3,19 +3,29 @@ from typing import Annotated, Literal
 
 from annotated_types import Ge
 
-NEEDS = {"torch": "torch", "transformers": "transformers"}
-PATH_SETTINGS = ("model",)
-USES_GPU = True
+from spanmill.family import FamilySettings
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings:
+class Settings(FamilySettings):
     """A ready-made token-classification model, which tags each word by its first piece."""
 
     model: str  # a Hub id or a folder
     revision: str | None = None
     window: Annotated[int, Ge(16)] = 256  # in pieces; longer sentences are read in overlapping windows
     precision: Literal["bf16", "fp32"] = "fp32"
+
+    def packages(self) -> dict[str, str]:
+        return {"torch": "torch", "transformers": "transformers"}
+
+    def paths(self) -> list[str | None]:
+        return [self.model]
+
+    def uses_gpu(self) -> bool:
+        return True
+
+    def is_ready_made(self) -> bool:
+        return True
 
     def __str__(self) -> str:
         return f"{self.model.rstrip('/').rpartition('/')[2]}, ready-made"

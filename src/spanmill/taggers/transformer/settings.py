@@ -3,15 +3,12 @@ from typing import Annotated, Literal
 
 from annotated_types import Ge, Interval
 
+from spanmill.family import FamilySettings
 from spanmill.neural.schedule import Schedule
-
-NEEDS = {"torch": "torch", "transformers": "transformers"}
-PATH_SETTINGS = ("encoder",)
-USES_GPU = True
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings(Schedule):
+class Settings(Schedule, FamilySettings):
     """A fine-tuned encoder that tags each word by its first piece (Devlin et al. 2019)."""
 
     encoder: str  # a Hub id or a folder
@@ -23,6 +20,15 @@ class Settings(Schedule):
     dropout: Annotated[float, Interval(ge=0, lt=1)] = 0.1
     frozen_layers: Annotated[int, Ge(0)] = 0  # the lowest, which change least and cost as much as the rest
     train_embeddings: bool = False  # the table of pieces, which costs much time and seldom helps
+
+    def packages(self) -> dict[str, str]:
+        return {"torch": "torch", "transformers": "transformers"}
+
+    def paths(self) -> list[str | None]:
+        return [self.encoder]
+
+    def uses_gpu(self) -> bool:
+        return True
 
     def __str__(self) -> str:
         context = ", document context" if self.context else ""

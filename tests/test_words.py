@@ -79,3 +79,12 @@ def test_no_visible_character_is_lost(text, tokens):
     style = Style.of([tokens.split()] * 5)
     kept = "".join(word for start, end in split_sentences(text) for word in style.words(text[start:end]))
     assert kept == "".join(text.split())
+
+
+def test_an_underscore_after_a_word_is_no_part_of_it():
+    assert Style().words("__Orla Venn__ snake_case") == ["_", "_", "Orla", "Venn", "_", "_", "snake_case"]
+
+
+def test_data_with_separate_accents_is_shown_them():
+    assert Style.of([["Zoë"]] * 3).shown("Zoe\u0308") == "Zoë"
+    assert Style.of([["Zoe\u0308"]] * 3).shown("Zoe\u0308") == "Zoe\u0308"

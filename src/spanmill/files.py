@@ -1,5 +1,6 @@
 """Reading, hashing and all-or-nothing writing of files and folders."""
 
+import errno
 import hashlib
 import json
 import logging
@@ -12,6 +13,8 @@ from typing import Any
 from spanmill.errors import SpanmillError
 
 log = logging.getLogger(__name__)
+
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def decode_text(data: bytes) -> tuple[str, str]:
@@ -83,6 +86,8 @@ def remove(path: Path) -> None:
 @contextmanager
 def atomic(target: Path) -> Iterator[Path]:
     """Yield a path to write a file or folder at. It replaces `target` only if the block succeeds."""
+    if target.exists() and not (target.is_file() or target.is_dir()):
+        raise SpanmillError(f"{target}: this is a pipe or a device. Name a file.")
     target.parent.mkdir(parents=True, exist_ok=True)
     scratch = target.with_name(f".{target.name}.partial")
     displaced = scratch.with_suffix(".old.partial")
@@ -94,5 +99,9 @@ def atomic(target: Path) -> Iterator[Path]:
             target.rename(displaced)
         scratch.replace(target)
         remove(displaced)
+    except OSError as error:
+        if error.errno in NO_ROOM and not error.filename:
+            error.filename = str(target)
+        raise
     finally:
         remove(scratch)

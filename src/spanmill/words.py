@@ -4,18 +4,20 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, Self
+from unicodedata import normalize
 
 import regex
 
 Offsets = list[tuple[int, int]]
 Joined = Literal["links", "handles", "abbreviations", "numbers", "hyphens", "slashes", "apostrophes"]
 
+SOFT_HYPHEN = "\xad"
 TITLES = "Mrs?|Ms|Dr|Prof|St|Mt|Ft|Gen|Gov|Sen|Rep|Rev|Lt|Col|Sgt|Capt|Inc|Corp|Co|Ltd|Bros|Jr|Sr|vs"
 _MONTHS_AND_PLACES = "Jan|Feb|Aug|Sept|Oct|Nov|Dec|ST|Ariz|Calif|Colo|Conn|Fla|Mich|Minn|Okla|Tenn"
 ABBREVIATION = rf"(?:\p{{L}}\.){{2,}}|(?:{TITLES}|{_MONTHS_AND_PLACES})\."
 ITEM_NUMBER = r"(?<=(?:^|\n) *)\d{1,3}\."
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_LETTERS = rf"[[\p{{L}}\p{{N}}]--[{_UNSPACED}]](?:[\w\xad--[{_UNSPACED}_]]|_+(?=\w))*"
+_LETTERS = rf"[[\p{{L}}\p{{N}}]--[{_UNSPACED}]](?:[\w\xad--[{_UNSPACED}_]]|_++(?=\w))*"
 _CLITIC = r"['’](?i:s|re|ve|ll|d|m)\b"
 _VISIBLE = r"(?![\s\p{Cf}\p{Cc}])\X"
 
@@ -41,6 +43,7 @@ class Style:
     clitics: bool = True  # Venn 's, did n't
     capitals: bool = True  # if not, the model is shown lower case
     punctuation: bool = True  # if not, the model is shown none
+    composed: bool = True  # if so, the model is shown é as one character, however a text spells it
 
     @classmethod
     def of(cls, sentences: Iterable[Sequence[str]]) -> Self:
@@ -57,11 +60,17 @@ class Style:
             clitics=prevails(rf" (?:{_CLITIC}|n['’]t\b)", rf"\w(?:{_CLITIC}|n['’]t\b)", True),
             capitals=little or text != text.lower() or text == text.upper(),
             punctuation=little or bool(regex.search(r"\p{P}", text)),
+            composed=prevails(r"(?=\p{dt=Canonical})\p{NFC_QC=Yes}", r"\p{NFC_QC=No}|\p{NFC_QC=Maybe}", True),
         )
 
     def words(self, sentence: str) -> list[str]:
         """Slices of `sentence`, in order. `locate` finds their offsets."""
         return self._pattern.findall(sentence)
+
+    def shown(self, word: str) -> str:
+        """The word as the training data would spell it."""
+        word = word.replace(SOFT_HYPHEN, "") if self.capitals else word.replace(SOFT_HYPHEN, "").lower()
+        return normalize("NFC", word) if self.composed else word
 
     @cached_property
     def _pattern(self) -> "regex.Pattern[str]":

@@ -157,3 +157,17 @@ def test_email_gives_one_alternative_and_every_inline_part(plain):
 def test_email_with_an_unknown_charset_or_a_lost_boundary_is_still_read():
     for content_type in ("text/plain; charset=unheard-of", "multipart/mixed; boundary=gone"):
         assert extracted("email", f"Content-Type: {content_type}\n\nZoë left.").text == "Zoë left."
+
+
+def test_a_pdf_keeps_the_cells_of_a_row_apart():
+    from reportlab.pdfgen.canvas import Canvas
+
+    canvas = Canvas(out := io.BytesIO())
+    for x, cell in ((72, "Orla  Venn"), (200, "Lisbon"), (300, "2026")):
+        canvas.drawString(x, 700, cell)
+    canvas.save()
+    assert [cell.split() for cell in extracted("pdf", out.getvalue()).text.split("\n\n")] == [
+        ["Orla", "Venn"],
+        ["Lisbon"],
+        ["2026"],
+    ]

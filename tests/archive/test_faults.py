@@ -171,6 +171,6 @@ def test_a_full_disk_stops_the_run_and_it_resumes(folder, crf_model, texts, writ
 
 
 def test_a_second_run_on_one_folder_is_refused(folder, crf_model, tmp_path):
-    with open_store(tmp_path / "out") as store:
+    with open_store(tmp_path / "out", relative=False) as store:
         assert "another run is writing" in start(folder, crf_model, tmp_path / "out").communicate()[1]
         assert store.staging.exists()

@@ -4,10 +4,13 @@ import json
 import os
 
 import datasets
+import polars as pl
 import pytest
 
 import spanmill
 from spanmill import SpanmillError
+from spanmill.models.texts import sentences_of
+from spanmill.words import Style
 
 FLEW, MET = "Mayor Orla Venn flew to Lisbon on Friday.", "Tam Quill met the board in Alderwick."
 
@@ -172,3 +175,61 @@ def test_a_damaged_shard_is_named_with_the_remedy(tag, write, stored, tmp_path):
         tag()
     (tmp_path / "out/documents" / shard.name).unlink()
     assert tag().words == 9 and stored() == {"in/a.txt": FLEW}
+
+
+def test_data_sets_without_names_keep_each_others_rows(tag, stored):
+    tag(datasets.Dataset.from_dict({"text": [FLEW]}).with_format("pandas"))
+    tag(datasets.Dataset.from_dict({"text": [MET]}))
+    assert sorted(stored().values()) == [FLEW, MET]
+
+
+def test_paths_and_rows_may_come_from_a_generator(tag, write, stored, tmp_path):
+    write(FLEW, "in/a.txt")
+    tag([(tmp_path / "in").glob("*.txt"), {"notes": iter([MET, {"text": FLEW}])}])
+    assert stored() == {"in/a.txt": FLEW, "notes!/1": MET, "notes!/2": FLEW}
+
+
+@pytest.mark.parametrize("documents", [{"a": FLEW}, pl.DataFrame({"text": [FLEW]}), b"in"])
+def test_what_is_neither_paths_nor_rows_is_refused(tag, documents):
+    with pytest.raises(SpanmillError, match="Give rows a name"):
+        tag(documents)
+
+
+def test_a_lower_limit_costs_no_rows(tag, write, build, stored):
+    write(FLEW + " " * 1_000_000, "in/long.txt")
+    write(build.zip({"inner.zip": build.zip({"a.txt": MET})}), "in/outer.zip")
+    tag()
+    before = stored()
+    summary = tag(max_megabytes=1, max_depth=1)
+    assert stored() == before and (summary.skipped, summary.removed) == (2, 0)
+    assert tag().unchanged == 2
+
+
+def test_one_output_names_sources_one_way(tag, write):
+    write(FLEW, "in/a.txt")
+    tag()
+    with pytest.raises(SpanmillError, match="with --relative-to"):
+        tag(relative_to=None)
+
+
+def test_output_is_no_url(crf_model, write, cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    refused = cli("tag", write(FLEW), "--model", crf_model, "--out", "s3://bucket/out", status=1)
+    assert "not to a URL" in refused.stderr and not (tmp_path / "s3:").exists()
+
+
+def test_the_summary_has_notes_and_no_lock_files(tag, write):
+    write(f"Zoë: {FLEW}".encode("windows-1252"), "in/a.txt")
+    write("\x09Tam", "in/~$letter.docx")
+    summary = tag()
+    assert summary.found == 1 and "windows-1252" in summary.causes[0].reason
+
+
+@pytest.mark.parametrize("spelling", ["Zoe\u0308 Venn", "Zoë Ve\xadnn", "Zoë\n> > Venn"])
+def test_a_name_is_shown_and_found_however_it_is_spelt(spelling, tag, write, tmp_path):
+    text = f"> > On Friday the council heard from Mayor {spelling} about the bridge."
+    (sentence,) = sentences_of([text], None, Style())
+    assert "Mayor Zoë Venn about" in " ".join(sentence.tokens)
+    write(text, "in/a.txt")
+    tag()
+    assert spanmill.find("zoë venn", tmp_path / "out", limit=0).documents[0].mentions == 1

@@ -1,4 +1,5 @@
 import json
+import os
 from pathlib import Path
 
 import pytest
@@ -140,3 +141,14 @@ def test_strict_mode_reads_a_named_corpus_as_it_reads_its_file(cli, write):
     params = Path("params.yaml")
     params.write_text(params.read_text().replace("corpora:\n", "corpora:\n  mine: {path: own}\n"))
     assert spanmill.score("mine", gold, strict=True).micro.gold == 3
+
+
+def test_output_goes_through_a_link_and_never_replaces_a_pipe(cli, crf_model, write, tmp_path):
+    cli("tag", write("Mayor Orla Venn flew."), "--model", crf_model, "--out", tmp_path / "out")
+    link, target, pipe = tmp_path / "link.jsonl", write("old", "target.jsonl"), tmp_path / "pipe"
+    link.symlink_to(target)
+    os.mkfifo(pipe)
+    cli("export", tmp_path / "out", "--out", link)
+    assert link.is_symlink() and "Orla Venn" in target.read_text()
+    assert "Name a file" in cli("export", tmp_path / "out", "--out", pipe, status=1).stderr and pipe.is_fifo()
+    assert "--to" in cli("export", tmp_path / "out", "--out", tmp_path / "e.parquet", status=2).stderr

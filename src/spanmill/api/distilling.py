@@ -32,7 +32,7 @@ def distill(
     out: str | Path,
     *,
     data: str | Path | Examples | Corpus | None = None,
-    documents: Input | list[Input] | None = None,
+    documents: Input | None = None,
     student: str | Path = "minilm",
     settings: dict[str, Any] | None = None,
     budget: float | None = None,
@@ -92,7 +92,7 @@ def _trained_student(student: str | Path, settings: dict[str, Any] | None, teach
     return ready
 
 
-def _texts(documents: Input | list[Input], words: int, reading: dict[str, Any]) -> list[str]:
+def _texts(documents: Input, words: int, reading: dict[str, Any]) -> list[str]:
     inputs = open_inputs(documents, reading)
     sampled = sample(inputs, Ledger(inputs.listing.files()).files, round(words * _CHARACTERS_PER_WORD))
     if not (texts := [part.text for part in sampled if part.text]):

@@ -1,6 +1,7 @@
 """Tags files, folders, archives and data sets into a folder of Parquet."""
 
-import errno
+import logging
+import re
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
@@ -17,15 +18,18 @@ from spanmill.archive.store import open_store
 from spanmill.archive.summary import Summary
 from spanmill.archive.workers import LocalWorkers, Workers
 from spanmill.errors import SpanmillError
+from spanmill.files import NO_ROOM
 from spanmill.models.model import Model
 from spanmill.models.origin import Origin, find_model
 from spanmill.parsing import parse
+
+log = logging.getLogger(__name__)
 
 SHARD_SIZE = 10_000
 
 
 def tag(
-    documents: Input | list[Input],
+    documents: Input,
     model: Model | str | Path,
     out: str | Path,
     *,
@@ -42,15 +46,21 @@ def tag(
     """
     if shard_size < 1:
         raise SpanmillError(f"shard_size must be at least 1, not {shard_size}.")
+    if re.match(r"\w\w+:/", str(out)):  # a Path has made one slash of the two
+        raise SpanmillError(f"{out}: output goes to a file system, not to a URL. Name a folder.")
     out = Path(out).expanduser()
     inputs = open_inputs(documents, reading, out, Path(relative_to) if relative_to else None)
     origin, exact = _origin(model), exact or getattr(model, "exact", False)
-    with _explaining_a_full_disk(out), open_store(out) as store, closing(_workers(origin, workers)) as crew:
+    with (
+        _explaining_a_stop(out),
+        open_store(out, relative=bool(relative_to)) as store,
+        closing(_workers(origin, workers)) as crew,
+    ):
         return ArchiveRun(inputs, origin, store, exact=exact).run(crew, shard_size=shard_size, prune=prune)
 
 
 def estimate(
-    documents: Input | list[Input],
+    documents: Input,
     model: Model | str | Path,
     *,
     workers: int | None = None,
@@ -64,10 +74,9 @@ def estimate(
 
 
 def open_inputs(
-    documents: Input | list[Input], reading: dict[str, Any], out: Path | None = None, base: Path | None = None
+    documents: Input, reading: dict[str, Any], out: Path | None = None, base: Path | None = None
 ) -> Inputs:
-    given = documents if isinstance(documents, list | tuple) else [documents]
-    return Inputs(Listing(given, out, base), parse(Reading, reading, "reading"))
+    return Inputs(Listing(documents, out, base), parse(Reading, reading, "reading"))
 
 
 def _origin(model: Model | str | Path) -> Origin:
@@ -81,13 +90,16 @@ def _workers(origin: Origin, workers: int | Callable[[], Workers] | None) -> Wor
 
 
 @contextmanager
-def _explaining_a_full_disk(out: Path) -> Iterator[None]:
+def _explaining_a_stop(out: Path) -> Iterator[None]:
     remedy = "What was finished is kept. Make room, and run the same command to resume."
     try:
         yield
+    except KeyboardInterrupt:
+        log.warning("\nWhat was finished is kept. Run the same command to resume.")
+        raise
     except sqlite3.OperationalError as error:
         raise SpanmillError(f"the temporary folder has no room for an index ({error}). {remedy}") from None
     except OSError as error:
-        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        if error.errno not in NO_ROOM:
             raise
         raise SpanmillError(f"{error.filename or out}: the disk is full. {remedy}") from None

@@ -48,6 +48,8 @@ class Child:
             result, error = connection.recv()
         except (EOFError, OSError):
             self._stop()
+            if self.closed:
+                raise InterruptedError("the run has ended") from None
             raise Crashed(f"its process ended with status {process.returncode}") from None
         if error:
             raise error

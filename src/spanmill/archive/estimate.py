@@ -40,7 +40,7 @@ class Estimate:
 def estimate(inputs: Inputs, origin: Origin, workers: Workers, *, exact: bool) -> Estimate:
     ledger = Ledger(inputs.listing.files())
     if endless := next((file.name for file in ledger.files() if not file.location), None):
-        raise SpanmillError(f"{endless}: a data set's size is not known beforehand. Estimate from its files.")
+        raise SpanmillError(f"{endless}: only files can be sampled. Save the data set as Parquet first.")
     sampled = sample(inputs, ledger.files, _CHARACTERS)
     texts = [part.text for part in sampled if part.text]
     backend = backend_for(origin, lambda: texts, exact=exact)

@@ -1,10 +1,17 @@
 """A document on its way in: first as bytes, then as text."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 
 Status = Literal["tagged", "no_text", "skipped", "failed"]
 MEMBER = "!/"  # in a source, between a file and what is inside it: mail.zip!/inbox.mbox!/3!/offer.pdf
+_LITTER = re.compile(r"(?:^|/)(?:\.(?:git|hg|svn|dvc|DS_Store|_.*)|__MACOSX|Thumbs\.db|~\$.*)(?:/|$)")
+
+
+def is_litter(path: str) -> bool:
+    """What version control, operating systems and Word leave beside the user's files."""
+    return bool(_LITTER.search(path))
 
 
 @dataclass(frozen=True)
@@ -19,9 +26,9 @@ class Refusal:
 class Refused(Exception):
     """Carries a refusal out of a reader. `unpack` and `extract` catch it."""
 
-    def __init__(self, status: Status, reason: str) -> None:
+    def __init__(self, status: Status, reason: str, *, retry: bool = False) -> None:
         super().__init__(reason)
-        self.refusal = Refusal(status, reason)
+        self.refusal = Refusal(status, reason, retry)
 
 
 @dataclass(frozen=True)

@@ -111,21 +111,25 @@ class Ledger:
                 held += size + 10
             yield shard, batch
 
-    def forget(self, roots: Iterable[str], *, prune: bool) -> int:
-        """Drop what is gone from a file that was read, and with `prune` what is gone from under `roots`."""
+    def forget(self, roots: Iterable[str], *, prune: bool) -> tuple[int, int]:
+        """Drop what is gone from a file that was read, and with `prune` what is gone from under `roots`.
+
+        Returns how many documents were dropped, and how many are kept for not having been read.
+        """
         self.run("CREATE TABLE gone (source PRIMARY KEY)")
         unseen = "INSERT OR IGNORE INTO gone SELECT source FROM stored WHERE source NOT IN seen AND"
         self.run(f"{unseen} file IN (SELECT name FROM files)")
         for root in roots:
             under = "1" if root == "." else "(source = ?1 OR source > ?1 || '/' AND source < ?1 || '0')"
             self.run(f"{unseen} {under} AND (?2 OR retry)", [root.rstrip("/"), prune])
+        kept = 0
         for inside in ("/", MEMBER):  # of what could not be read, nothing is known to be gone
-            self.run(
+            kept += self.run(
                 "DELETE FROM gone WHERE source IN (SELECT gone.source FROM unread CROSS JOIN gone "
                 "ON gone.source > unread.source || ?1 AND gone.source < unread.source || ?2)",
                 [inside, inside[:-1] + "0"],
-            )
-        return self.run("DELETE FROM stored WHERE source IN gone").rowcount
+            ).rowcount
+        return self.run("DELETE FROM stored WHERE source IN gone").rowcount, kept
 
     def outdated(self) -> Iterator[tuple[str, list[str]]]:
         """The shards that hold rows which no longer count, oldest first, with the sources that still do."""
@@ -137,7 +141,7 @@ class Ledger:
     def outcomes(self) -> list[tuple[str, str | None, int, int, str]]:
         """Of this run's input: each status and reason, its documents, their entities, and one source."""
         return self.run(
-            "SELECT status, iif(status = 'tagged', NULL, reason) AS why, count(*) AS n, "
-            "sum(entities), min(source) FROM stored JOIN seen USING (source) "
-            "WHERE status != 'tagged' OR source NOT IN unread GROUP BY status, why ORDER BY n DESC"
+            "SELECT status, reason, count(*) AS n, sum(entities), min(source) "
+            "FROM stored JOIN seen USING (source) WHERE status != 'tagged' OR source NOT IN unread "
+            "GROUP BY status, reason ORDER BY status = 'tagged', n DESC"
         ).fetchall()

@@ -2,17 +2,18 @@
 
 import os
 import stat
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
+from spanmill.archive.items import is_litter
 from spanmill.errors import SpanmillError
 
-_LITTER = {".git", ".hg", ".svn", ".dvc", ".DS_Store", "__MACOSX", "Thumbs.db"}
+_NAME_THE_ROWS = 'Give rows a name, as in {"notes": [{"text": "..."}]} or {"notes": dataset}.'
 
-# A path, a URL, `hf:NAME`, a `datasets.Dataset`, or a mapping from names to those.
+# A path, a URL, `hf:NAME`, a `datasets.Dataset`, a mapping from names to rows, or many of those.
 Input = Any
 
 
@@ -32,10 +33,10 @@ class Root:
 
 
 class Listing:
-    def __init__(self, given: Iterable[Input], out: Path | None, base: Path | None) -> None:
+    def __init__(self, given: Input, out: Path | None, base: Path | None) -> None:
         """Local files are named by their absolute path, or relative to `base`. `out` is never input."""
         self.out, self.base = out and str(out.resolve()), base and base.resolve()
-        self.roots = [root for one in given for root in self._roots(one)]
+        self.roots = self._roots(given)
 
     def files(self) -> Iterator[File]:
         """In no particular order."""
@@ -51,9 +52,13 @@ class Listing:
 
     def _roots(self, given: Input) -> list[Root]:
         if isinstance(given, Mapping):
-            return [Root(str(name), rows=rows) for name, rows in given.items()]
+            return [Root(str(name), rows=_rows(rows)) for name, rows in given.items()]
+        if hasattr(given, "_fingerprint"):  # a hash of its content, so that it replaces no other's rows
+            return self._roots({f"dataset-{given._fingerprint}": given})
+        if isinstance(given, list | tuple | Set | Iterator):
+            return [root for one in given for root in self._roots(one)]
         if not isinstance(given, str | os.PathLike):
-            return self._roots({"dataset": given})
+            raise SpanmillError(f"{type(given).__name__} is not a path. {_NAME_THE_ROWS}")
         path = Path(given).expanduser()
         if os.fspath(given) and os.path.lexists(path):
             # A link keeps its own name, so that it can point at next month's files.
@@ -83,7 +88,7 @@ class Listing:
             elif (this := (facts.st_dev, facts.st_ino)) not in above and os.path.realpath(path) != self.out:
                 with os.scandir(path) as entries:
                     for entry in entries:
-                        if not _is_litter(entry.name):
+                        if not is_litter(entry.name):
                             yield from self._walk(entry.path, (*above, this))
         except OSError:
             yield path, 0
@@ -94,8 +99,12 @@ def writable(name: str) -> str:
     return name if name.isascii() else name.encode("utf-8", "backslashreplace").decode()
 
 
-def _is_litter(name: str) -> bool:
-    return name in _LITTER or name.startswith("._")
+def _rows(rows: Any) -> Iterable[Mapping[str, Any]]:
+    if hasattr(rows, "with_format"):  # a data set may be set to give arrays or frames
+        return rows.with_format(None)
+    if not isinstance(rows, list | tuple | Iterator):
+        raise SpanmillError(f"{type(rows).__name__} is not a list of rows. {_NAME_THE_ROWS}")
+    return [row if isinstance(row, Mapping) else {"text": row} for row in rows]  # they are read twice
 
 
 def _remote_root(url: str) -> Root:
@@ -122,7 +131,7 @@ def _list_remote(root: Root) -> Iterator[tuple[str, int]]:
     root.remote.invalidate_cache()  # or it would hold the listing for the whole run
     for path, facts in found.items():
         marks_a_folder = path.endswith("/")
-        if not marks_a_folder and not any(map(_is_litter, path.removeprefix(root.location).split("/"))):
+        if not marks_a_folder and not is_litter(path.removeprefix(root.location)):
             yield path, facts["size"] or 0
 
 

@@ -14,7 +14,7 @@ from spanmill.archive.listing import writable
 from spanmill.archive.sampling import sample
 from spanmill.archive.shards import CPU_SHARD, GPU_SHARD, Document, Shard, gather
 from spanmill.archive.store import Store
-from spanmill.archive.summary import Cause, Summary, progress_bar
+from spanmill.archive.summary import Summary, progress_bar
 from spanmill.archive.worker import Job
 from spanmill.archive.workers import Persistent, Workers, backend_for
 from spanmill.archive.writing import ShardWriter, Staged
@@ -45,9 +45,8 @@ class ArchiveRun:
         self._copy()
         self._tidy(prune)
         for status, reason, documents, entities, example in self.ledger.outcomes():
-            self.summary.count(status, documents)
+            self.summary.add(status, reason, documents, example)
             self.summary.entities += entities
-            self.summary.causes += [Cause(status, reason, documents, example)] if reason else []
         self.summary.seconds = time.perf_counter() - self.started
         return self.summary
 
@@ -63,10 +62,7 @@ class ArchiveRun:
             self.summary.unchanged += verdict == "unchanged"
             self.summary.copied += verdict == "copy"
             if verdict == "unread" and item.refusal:
-                self.summary.count("failed", 1)
-                self.summary.causes.append(
-                    Cause("failed", f"{item.refusal.reason} Its rows stay.", 1, source)
-                )
+                self.summary.add(item.refusal.status, f"{item.refusal.reason} Its rows stay.", 1, source)
             if self.bar.total:
                 self.bar.total -= advance
             self.bar.update(0)
@@ -112,7 +108,7 @@ class ArchiveRun:
             self._commit(writer.staged)
 
     def _tidy(self, prune: bool) -> None:
-        self.summary.removed = self.ledger.forget(
+        self.summary.removed, self.summary.kept = self.ledger.forget(
             (root.name for root in self.inputs.listing.roots), prune=prune
         )
         for name, sources in self.ledger.outdated():

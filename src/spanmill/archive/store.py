@@ -117,7 +117,8 @@ class Store:
 
 
 @contextmanager
-def open_store(folder: Path) -> Iterator[Store]:
+def open_store(folder: Path, *, relative: bool) -> Iterator[Store]:
+    """`relative` is whether sources are named from some folder. Under both names, each would count twice."""
     if folder.is_file() or (not (folder / MANIFEST).exists() and any(folder.glob("[!.]*"))):
         raise SpanmillError(
             f"{folder}: this holds something other than tagged documents. Choose a new --out."
@@ -128,8 +129,13 @@ def open_store(folder: Path) -> Iterator[Store]:
     except Timeout:
         raise SpanmillError(f"{folder}: another run is writing here. Wait for it to end.") from None
     try:
-        if not (folder / MANIFEST).exists():
-            write_json(folder / MANIFEST, {"format_version": FORMAT_VERSION, "models": {}})
+        if not (folder / MANIFEST).exists() or not shard_names(folder):
+            write_json(
+                folder / MANIFEST, {"format_version": FORMAT_VERSION, "relative": relative, "models": {}}
+            )
+        if read_json(folder / MANIFEST)["relative"] != relative:
+            remedy = "Leave it out" if relative else "Give it again"
+            raise SpanmillError(f"{folder}: it was tagged with{'out' * relative} --relative-to. {remedy}.")
         yield Store(folder.resolve())
     finally:
         remove(folder / _STAGING)

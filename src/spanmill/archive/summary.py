@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from tqdm import tqdm
 
 _SECONDS_BETWEEN_LOG_LINES = 60
+_MOST_CAUSES = 100
 
 
 @dataclass(frozen=True)
@@ -27,18 +28,21 @@ class Summary:
     skipped: int = 0
     failed: int = 0
     entities: int = 0
-    causes: list[Cause] = field(default_factory=list)  # the commonest first
+    causes: list[Cause] = field(default_factory=list)  # the commonest first, and then notes on tagged ones
     # The rest is about this run alone.
     unchanged: int = 0  # documents that an earlier run had done
     copied: int = 0  # documents with the same bytes as another
     removed: int = 0
+    kept: int = 0  # documents of an earlier run, inside what could not be read this time
     words: int = 0
     seconds: float = 0.0
     backend: str | None = None
 
-    def count(self, status: str, documents: int) -> None:
+    def add(self, status: str, reason: str | None, documents: int, example: str) -> None:
         self.found += documents
         setattr(self, status, getattr(self, status) + documents)
+        if reason and len(self.causes) < _MOST_CAUSES:
+            self.causes.append(Cause(status, reason, documents, example))
 
 
 def progress_bar(total: int) -> tqdm:

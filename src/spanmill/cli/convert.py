@@ -1,4 +1,3 @@
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -36,7 +35,6 @@ def command(
 ) -> None:
     """Convert labelled DATA: a corpus, a file or a folder."""
     from spanmill.api.reading import choose_split, read_corpus
-    from spanmill.files import atomic
     from spanmill.tables import write_table
 
     form = form or {".conll": "conll", ".parquet": "parquet"}.get(out.suffix if out else "", "jsonl")
@@ -48,13 +46,11 @@ def command(
     for name, examples in corpus.items():
         for kind, count in examples.repairs.items():
             click.echo(f"{data}: repaired {kind}: {count:,}", err=True)
-        if not (target := targets.get(name)):
-            sys.stdout.buffer.writelines(_lines(examples, form, scheme, name if len(corpus) > 1 else None))
-        elif form == "parquet":
-            write_table(examples.table, target)
+        if form == "parquet":
+            write_table(examples.table, targets[name].resolve())
         else:
-            with atomic(target) as scratch, scratch.open("wb") as file:
-                file.writelines(_lines(examples, form, scheme, None))
+            mark = name if len(corpus) > 1 and not out else None
+            options.write_result(_lines(examples, form, scheme, mark), targets.get(name))
 
 
 def _targets(data: Path, splits: list[str], form: str, out: Path) -> dict[str, Path]:

@@ -5,6 +5,8 @@ import click
 
 from spanmill.cli import options
 
+_FORMS = {"": "jsonl", ".jsonl": "jsonl", ".ndjson": "jsonl", ".csv": "csv"}
+
 
 @click.command("export")
 @options.archive_folder
@@ -20,5 +22,7 @@ def command(
 
     if out:
         check_target(out, folder)
-    form = form or ("csv" if out and out.suffix.lower() == ".csv" else "jsonl")
+    form = form or _FORMS.get(out.suffix.lower() if out else "")
+    if not form:
+        raise click.UsageError(f"{out}: end the name in .jsonl or .csv, or say which with --to.")
     options.write_result((csv_lines if form == "csv" else json_lines)(folder, table), out)

@@ -43,9 +43,7 @@ def command(
 
     if limit is None and not as_json:
         limit = TABLE_ROWS
-    found = find(
-        name, folder, label=label, min_score=min_score, exact=exact, limit=limit or None, mentions=mentions
-    )
+    found = find(name, folder, label=label, min_score=min_score, exact=exact, limit=limit, mentions=mentions)
     if as_json:
         result = _fields(found)
         del result["documents" if mentions else "mentions"]
@@ -54,11 +52,10 @@ def command(
     if found.total_mentions:
         (_print_mentions if mentions else _print_documents)(found)
         click.echo()
-    click.echo(
-        f"{_counted(found.total_mentions, 'mention')} in {_counted(found.total_documents, 'document')}"
-    )
+    counted = options.counted
+    click.echo(f"{counted(found.total_mentions, 'mention')} in {counted(found.total_documents, 'document')}")
     if limit and limit < (found.total_mentions if mentions else found.total_documents):
-        click.echo(f"The table stops after {_counted(limit, 'row')}; --limit 0 prints all.", err=True)
+        click.echo(f"The table stops after {options.counted(limit, 'row')}; --limit 0 prints all.", err=True)
 
 
 def _print_documents(found: "Found") -> None:
@@ -84,10 +81,6 @@ def _print_mentions(found: "Found") -> None:
 def _some(values: list[Any], most: int) -> str:
     rest = f" (+{len(values) - most:,})" if len(values) > most else ""
     return ", ".join(map(str, values[:most])) + rest
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def _fields(record: Any) -> dict[str, Any]:

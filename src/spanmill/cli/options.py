@@ -1,6 +1,7 @@
 """Options and output that several commands share."""
 
 import json
+import os
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict
@@ -91,12 +92,16 @@ def reading(command: Callable[..., None]) -> Callable[..., None]:
 
 def write_result(pieces: Iterable[bytes], out: Path | None) -> None:
     """Stream to standard output, or to a file that appears only when it is whole."""
-    if out is None:
+    if out is None or (out.exists() and os.path.samestat(out.stat(), os.fstat(1))):
         sys.stdout.buffer.writelines(pieces)
         sys.stdout.buffer.flush()  # here, where click handles a closed pipe, and not at exit
         return
-    with atomic(out) as scratch, scratch.open("wb") as file:
+    with atomic(out.resolve()) as scratch, scratch.open("wb") as file:
         file.writelines(pieces)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def print_json(value: Any) -> None:

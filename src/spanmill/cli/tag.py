@@ -77,14 +77,18 @@ def print_summary(s: "Summary") -> None:
     speed = f" ({s.words / s.seconds:,.0f} words/s, {s.backend})" if s.words else ""
     click.echo(
         f"this run: {s.words:,} words in {s.seconds:,.1f} s{speed}; "
-        f"{s.unchanged:,} documents unchanged, {s.copied:,} copies, {s.removed:,} removed"
+        f"{s.unchanged:,} unchanged, {s.copied:,} copied, {s.removed:,} removed"
     )
+    if s.kept:
+        click.echo(
+            f"Kept from an earlier run, inside what was not read: {options.counted(s.kept, 'document')}"
+        )
 
 
 def _print_estimate(e: "Estimate") -> None:
-    time = f"{e.hours:,.1f} hours" if e.hours >= 1 else f"{e.hours * 60:.1f} minutes"
-    sampled = f"From a sample of {e.sampled_documents:,} documents, expect:"
-    click.echo(f"{e.files:,} files, {e.input_bytes / 1e6:,.1f} MB. {sampled}")
-    click.echo(f"  {e.documents:,} documents, {e.words:,} words, {e.entities:,} entities")
-    click.echo(f"  {time} with {e.workers} workers ({e.backend})")
+    time = f"{e.hours:,.1f} hours" if e.hours >= 1 else f"{max(e.hours * 60, 0.1):.1f} minutes"
+    sampled = f"From a sample of {options.counted(e.sampled_documents, 'document')}, expect:"
+    click.echo(f"{options.counted(e.files, 'file')}, {e.input_bytes / 1e6:,.1f} MB. {sampled}")
+    click.echo(f"  {options.counted(e.documents, 'document')}, {e.words:,} words, {e.entities:,} entities")
+    click.echo(f"  {time} with {options.counted(e.workers, 'worker')} ({e.backend})")
     click.echo(f"  {e.output_bytes / 1e6:,.1f} MB of Parquet")

@@ -78,7 +78,7 @@ def _on_hub(repository: str, revision: str | None) -> Origin:
     try:
         config = Path(hf_hub_download(repository, "config.json", revision=revision))
     except (OSError, ValueError) as error:
-        cause = str(error).strip().partition("\n")[0]
+        cause = str(error).strip().partition("\n")[0].partition(". ")[0]
         raise SpanmillError(
             f"{repository}: no such folder, and the Hub gave no such model. ({cause})"
         ) from None

@@ -1,16 +1,19 @@
 """From running text to entities with true offsets, a block of sentences at a time."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
+from unicodedata import is_normalized
 
 from spanmill.sentences import split_sentences
 from spanmill.spans import Sentence
 from spanmill.taggers.protocol import Tags
-from spanmill.words import Style, locate
+from spanmill.words import SOFT_HYPHEN, Style, locate
 
 _BLOCK_WORDS = 100_000  # tagged in one call, across texts
 _PART_WORDS = 20_000  # of one text; it alone decides where its parts end, and context stops there
+_QUOTE_MARKS = re.compile(r"\n>[> ]*")  # of a reply, which may fall inside a name
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +42,7 @@ class _Part(NamedTuple):
     starts: list[int]  # of its sentences
     words: list[list[str]]
     size: int
+    plain: bool  # no word of the text has a second spelling
 
 
 def tag_texts(texts: Iterable[str], tagger: Tags, style: Style) -> Iterator[Tagged]:
@@ -66,20 +70,21 @@ def _splitter(tagger: Tags, style: Style) -> Callable[[str], list[str]]:
 def _parts(texts: Iterable[str], split: Callable[[str], list[str]]) -> Iterator[_Part]:
     for number, text in enumerate(texts):
         starts, sentences, size = [], [], 0
+        plain = SOFT_HYPHEN not in text and is_normalized("NFC", text)
         for start, end in split_sentences(text):
-            if words := split(text[start:end]):
+            if words := split(_QUOTE_MARKS.sub(" ", text[start:end])):
                 starts.append(start)
                 sentences.append(words)
                 if (size := size + len(words)) >= _PART_WORDS:
-                    yield _Part(number, text, starts, sentences, size)
+                    yield _Part(number, text, starts, sentences, size, plain)
                     starts, sentences, size = [], [], 0
         if size:
-            yield _Part(number, text, starts, sentences, size)
+            yield _Part(number, text, starts, sentences, size, plain)
 
 
 def _sentences(parts: Iterable[_Part], style: Style) -> list[Sentence]:
     return [
-        Sentence(words if style.capitals else [word.lower() for word in words], name)
+        Sentence(words if part.plain and style.capitals else list(map(style.shown, words)), name)
         for index, part in enumerate(parts)
         for name in [str(index)]
         for words in part.words
@@ -88,7 +93,7 @@ def _sentences(parts: Iterable[_Part], style: Style) -> list[Sentence]:
 
 def _tag_block(block: list[_Part], tagger: Tags, style: Style) -> Iterator[Tagged]:
     found = iter(tagger.tag(_sentences(block, style)))
-    for number, text, starts, sentences, size in block:
+    for number, text, starts, sentences, size, _ in block:
         entities = []
         for position, words, spans in zip(starts, sentences, found):
             offsets = locate(words[: max(span.end for span in spans)], text, position) if spans else []

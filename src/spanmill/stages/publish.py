@@ -27,7 +27,7 @@ def publish(workspace: Workspace, target: Path) -> None:
     results = gather(workspace)
     if not any(cell.seeds for cell in results.cells):
         raise SpanmillError(f"{workspace.root}: no cell has a current result. Run the study first.")
-    with atomic(target) as scratch:
+    with atomic(target.resolve()) as scratch:
         for name in ("params.yaml", "dvc.lock"):
             copy(workspace.root / name, scratch / name)
         write_report(replace(results, commit=read_json(workspace.stamps / "commit.json")), scratch)

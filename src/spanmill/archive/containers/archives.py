@@ -13,7 +13,7 @@ from typing import IO, Any, Self, cast
 from spanmill.archive.containers.entries import CHUNK, Entry, Forward, check_size, metered, refusal_for
 from spanmill.archive.containers.kinds import extension_of, kind_of, named_kind, unsupported
 from spanmill.archive.extractors.docx import text_parts
-from spanmill.archive.items import MEMBER, Item, Refused
+from spanmill.archive.items import MEMBER, Item, Refused, is_litter
 
 DECOMPRESSORS: dict[str, Any] = {"gzip": gzip.open, "bz2": bz2.open, "xz": lzma.open}
 NOT_A_FILE = "This is a link or a device. Pack the file itself."
@@ -43,7 +43,7 @@ def read_zip(entry: Entry) -> Iterator[Item | Entry]:
             raise unsupported("program", entry.name)
         else:
             for member in sorted(archive.infolist(), key=lambda member: member.header_offset):
-                if not member.filename.endswith("/") and not _is_litter(member.filename):
+                if not member.filename.endswith("/") and not is_litter(member.filename):
                     yield from _zip_member(entry, archive, member)
 
 
@@ -96,7 +96,7 @@ def read_tar(entry: Entry) -> Iterator[Item | Entry]:
         while member := archive.next():
             archive.members.clear()  # type: ignore[attr-defined]  # or it keeps every header
             name = member.name.removeprefix("./")
-            if member.isdir() or _is_litter(name):
+            if member.isdir() or is_litter(name):
                 continue
             if not member.isfile():
                 yield entry.refused_member(name, "skipped", NOT_A_FILE)
@@ -109,9 +109,3 @@ def read_tar(entry: Entry) -> Iterator[Item | Entry]:
         while rest := cast(IO[bytes], archive.fileobj).read(CHUNK):
             if rest.strip(b"\0"):
                 raise Refused("failed", "More data follows the end of this tar. Unpack it with `tar -xi`.")
-
-
-def _is_litter(name: str) -> bool:
-    """What macOS packs beside the user's files."""
-    *folders, base = name.split("/")
-    return "__MACOSX" in folders or base.startswith("._") or base == ".DS_Store"

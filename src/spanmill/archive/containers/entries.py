@@ -30,7 +30,7 @@ class Limits:
     def check_expansion(self, size: int) -> None:
         if size > self.left:
             reason = f"The file unpacks to over {self.reading.max_expansion} times its size."
-            raise Refused("skipped", f"{reason} If you trust it, raise --max-expansion.")
+            raise Refused("skipped", f"{reason} If you trust it, raise --max-expansion.", retry=True)
 
     def spend(self, size: int) -> None:
         self.left -= size
@@ -39,7 +39,8 @@ class Limits:
 
 def check_size(size: int, reading: Reading) -> None:
     if size > reading.max_megabytes * MEGABYTE:
-        raise Refused("skipped", f"The document is over {reading.max_megabytes} MB. Raise --max-megabytes.")
+        reason = f"The document is over {reading.max_megabytes} MB. Raise --max-megabytes."
+        raise Refused("skipped", reason, retry=True)
 
 
 class Forward(io.RawIOBase):

@@ -33,4 +33,4 @@ def longest_row(reading: Reading) -> int:
 def check_row(length: int, reading: Reading) -> None:
     if length > longest_row(reading):
         reason = f"A row is over {longest_row(reading) // MEGABYTE} MB, and the table was read no further."
-        raise Refused("skipped", f"{reason} Raise --max-megabytes.")
+        raise Refused("skipped", f"{reason} Raise --max-megabytes.", retry=True)

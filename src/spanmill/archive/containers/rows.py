@@ -50,7 +50,8 @@ def _look_ahead(rows: Iterator[Row], reading: Reading) -> tuple[list[Row], list[
 def _item(source: str, cell: object, column: str, reading: Reading) -> Item:
     try:
         if isinstance(cell, list | dict):
-            raise Refused("failed", f"{column!r} holds a list or an object, not text. Set --text-column.")
+            remedy = "Set --text-column, or save the table as one record a row."
+            raise Refused("failed", f"{column!r} holds a list or an object, not text. {remedy}")
         # NaN is how pandas writes a missing value.
         text = "" if cell is None or cell != cell else cell
         data = text if isinstance(text, bytes) else without_surrogates(str(text)).encode()

@@ -35,7 +35,7 @@ def _items(entry: Entry) -> Iterator[Item]:
     kind, empty = "", True
     try:
         if entry.depth > (limit := entry.limits.reading.max_depth):
-            raise Refused("skipped", f"It is nested in over {limit} containers. Raise --max-depth.")
+            raise Refused("skipped", f"It is nested more than {limit} deep. Raise --max-depth.", retry=True)
         entry.take_head(HEAD)
         if not entry.head:
             raise Refused("no_text", "The file is empty.")

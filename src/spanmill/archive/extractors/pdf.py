@@ -16,6 +16,8 @@ LIGATURE = re.compile("[\ufb00-\ufb06]")
 # PDFium puts U+FFFE in place of a hyphen and the line end after it.
 HYPHENATION = re.compile("\ufffe|\xad\n?")
 PARAGRAPH_GAP = 1.3  # times the page's usual distance between lines
+CELL_GAP = 1.5  # times the height of the font
+BEFORE_A_NAME = re.compile(r"(?<=\S) +(?=[^a-z\s])")  # measuring every gap would take most of the time
 LOCKED = (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY)
 
 
@@ -59,13 +61,30 @@ def _with_paragraphs(layer: pdfium.PdfTextPage) -> str:
     for line in layer.get_text_range(errors="replace").split("\r\n"):
         units = len(line.encode("utf-16-le")) // 2
         if line.strip():
-            lines.append(line.strip())
+            lines.append(_with_cells(layer, line, position).strip())
             heights.append((_baseline(layer, position), _baseline(layer, position + units - 1)))
         position += units + 2
     gaps = [above[1] - below[0] for above, below in pairwise(heights)]
     usual = median_low([gap for gap in gaps if gap > 1] or [0])
     ends = ["\n\n" if gap > PARAGRAPH_GAP * usual > 0 else "\n" for gap in gaps]
     return "".join(line + end for line, end in zip(lines, [*ends, ""]))
+
+
+def _with_cells(layer: pdfium.PdfTextPage, line: str, position: int) -> str:
+    """A table's row is one line too. Only the gap keeps a name in one cell from joining that in the next."""
+
+    def separator(space: re.Match[str]) -> str:
+        at = position + len(line[: space.start()].encode("utf-16-le")) // 2
+        before, after = _box(layer, at - 1), _box(layer, at + len(space[0]))
+        return "\n\n" if after.left - before.right > CELL_GAP * (after.top - after.bottom) > 0 else space[0]
+
+    return BEFORE_A_NAME.sub(separator, line)
+
+
+def _box(layer: pdfium.PdfTextPage, position: int) -> pdfium.raw.FS_RECTF:
+    box, index = pdfium.raw.FS_RECTF(), pdfium.raw.FPDFText_GetCharIndexFromTextIndex(layer, position)
+    pdfium.raw.FPDFText_GetLooseCharBox(layer, index, box)
+    return box
 
 
 def _baseline(layer: pdfium.PdfTextPage, position: int) -> float:

@@ -21,7 +21,9 @@ def terminal(document: Document, *, colour: bool) -> Iterator[str]:
     codes = {label: f"\x1b[1;{ANSI_COLOURS[n % len(ANSI_COLOURS)]}m" for label, n in numbers.items()}
     styles = ["\x1b[0m"]  # a stack: after a nested entity, the outer one's colour returns
     legend = ", ".join(f"{label} {count:,}" for label, count in counts.items()) or "no entities"
-    summary = f"{document.outcome()}, {legend}" if document.status == "tagged" else document.outcome()
+    summary = (
+        f"{document.outcome().rstrip('.')}, {legend}" if document.status == "tagged" else document.outcome()
+    )
     yield f"{visible(document.source)}\n{visible(summary)}\n"
     if not document.text:
         return

@@ -82,7 +82,7 @@ def _resolve(wanted: str, listing: pl.LazyFrame, folder: Path) -> str:
         if len(sources) > 1:
             problem = f"{folder}: {len(sources):,} sources end in {wanted!r}. Give more of the one you mean:"
             raise _with_candidates(problem, sources[:CANDIDATES].to_list())
-    problem = f"{folder}: no document {wanted!r}. Give a source or a doc_id, such as:"
+    problem = f"{folder}: no single document {wanted!r}. Give a source or a doc_id, such as:"
     raise _with_candidates(problem, _similar(wanted, listing))
 
 

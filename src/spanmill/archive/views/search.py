@@ -63,13 +63,13 @@ def find(
     """Search the output of `spanmill tag` for entities that hold `name` as whole words, in any case.
 
     Documents with the most mentions come first. `exact` asks for the entity's whole text, `mentions`
-    also lists each mention, and `limit` shortens both lists.
+    also lists each mention, and `limit` shortens both lists, unless it is 0.
     """
     if not 0 < len(name.strip()) <= MAX_NAME_LENGTH:
         raise SpanmillError(f"the name is empty or too long. Give 1 to {MAX_NAME_LENGTH:,} characters.")
     if min_score is not None and not 0 <= min_score <= 1:
         raise SpanmillError(f"a score of {min_score} is not possible. Give one from 0 to 1, such as 0.9.")
-    if limit is not None and limit < 0:
+    if limit and limit < 0:
         raise SpanmillError(f"the limit {limit} is negative. Give the number of rows to keep.")
     with open_shards(Path(folder)) as shards:
         if not shards.names:
@@ -84,13 +84,14 @@ def find(
         if unscored := hits["score"].null_count():
             log.warning("Left out for having no score: %s of the mentions.", f"{unscored:,}")
         hits = hits.filter(min_score <= SCORE)
-    return _count(hits.drop("shard"), hits.height if limit is None else min(limit, hits.height), mentions)
+    return _count(hits.drop("shard"), min(limit or hits.height, hits.height), mentions)
 
 
 def _pattern(name: str, exact: bool) -> str:
-    # The pattern allows for each spelling, because normalising every entity costs more than the scan.
-    words = unicodedata.normalize("NFC", valid_unicode(name)).replace("ß", "ss").split()
-    body = r"\s+".join("".join(map(_spellings, re.findall("(?i)ss|.", word))) for word in words)
+    # The pattern allows for each spelling, soft hyphens and a reply's quote marks,
+    # because normalising every entity costs more than the scan.
+    words = unicodedata.normalize("NFC", valid_unicode(name)).replace("\xad", "").replace("ß", "ss").split()
+    body = r"\s[\s>]*".join(r"\xad?".join(map(_spellings, re.findall("(?i)ss|.", word))) for word in words)
     return rf"(?i)^\s*{body}\s*$" if exact else rf"(?i)(?:^|\W){body}(?:\W|$)"
 
 

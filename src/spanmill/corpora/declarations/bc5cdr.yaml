@@ -3,6 +3,9 @@ licence: Reported as public domain; abstracts under PubMed's terms
 citation: Li et al. (2016), doi:10.1093/database/baw068
 note: The T-NER edition, which also cuts sentences at decimal points.
 labels: [Chemical, Disease]
+descriptions:
+  Chemical: a drug or other chemical substance, or its abbreviation
+  Disease: a disease, symptom or adverse effect, or its abbreviation
 expected:
   train: {sentences: 5228, tokens: 109322, entities: 9385}
   validation: {sentences: 5330, tokens: 108958, entities: 9591}

@@ -3,6 +3,12 @@ licence: Annotations CC BY 3.0, (c) GENIA Project; abstracts under PubMed's term
 citation: Collier and Kim (2004), https://aclanthology.org/W04-1213
 note: Validation is held out of train by abstract.
 labels: [DNA, RNA, cell_line, cell_type, protein]
+descriptions:
+  DNA: a gene, promoter, binding site or other stretch of DNA
+  RNA: an RNA molecule, such as a messenger RNA or transcript
+  cell_line: a line or population of cells grown in a laboratory
+  cell_type: a kind of cell as it occurs in the body
+  protein: a protein, or a family, complex or part of proteins
 expected:
   train: {sentences: 18546, tokens: 492551, entities: 51301}
   test: {sentences: 3856, tokens: 101039, entities: 8662}

@@ -3,6 +3,11 @@ licence: Reuters text, for research under an agreement with NIST; no redistribut
 terms: https://trec.nist.gov/data/reuters/reuters.html
 citation: Tjong Kim Sang and De Meulder (2003), https://aclanthology.org/W03-0419
 labels: [LOC, MISC, ORG, PER]
+descriptions:
+  LOC: the name of a place, such as a country, city, region or river
+  MISC: another name, such as a nationality, language, event or title of a work, or a word derived from a name
+  ORG: the name of a company, institution, party or sports team
+  PER: the name of a person, without any title
 expected:
   train: {sentences: 14041, tokens: 203621, entities: 23499}
   validation: {sentences: 3250, tokens: 51362, entities: 5942}

@@ -3,6 +3,11 @@ licence: CC BY 3.0
 citation: Salinas Alvarado, Verspoor and Baldwin (2015), https://aclanthology.org/U15-1010
 note: Validation is held out of train by document. MISC has 7 test mentions, so macro-F1 is unstable.
 labels: [LOC, MISC, ORG, PER]
+descriptions:
+  LOC: the name of a place, or a street address
+  MISC: another name, such as a nationality or the title of a law
+  ORG: the name of a company, bank or other institution
+  PER: the name of a person, or the word Borrower or Lender for a party to the agreement
 expected:
   train: {sentences: 1164, tokens: 41010, entities: 1168}
   test: {sentences: 303, tokens: 13246, entities: 318}

@@ -2,6 +2,8 @@ title: NCBI Disease
 licence: Public domain (US National Library of Medicine)
 citation: Doğan, Leaman and Lu (2014), PMID 24393765; converted by Sampo Pyysalo
 labels: [Disease]
+descriptions:
+  Disease: a disease or class of diseases, or its abbreviation, even where it modifies another noun
 expected:
   train: {sentences: 5432, tokens: 136086, entities: 5145}
   validation: {sentences: 923, tokens: 23969, entities: 787}

@@ -5,6 +5,25 @@ citation: Hovy et al. (2006), https://aclanthology.org/N06-2015; split of Pradha
 note: The English CoNLL-2012 split without the Bible text, which has no entity labels.
 labels: [CARDINAL, DATE, EVENT, FAC, GPE, LANGUAGE, LAW, LOC, MONEY, NORP, ORDINAL, ORG, PERCENT, PERSON,
   PRODUCT, QUANTITY, TIME, WORK_OF_ART]
+descriptions:
+  CARDINAL: a number that no other type fits
+  DATE: a date, age or period of a day or more, absolute or relative
+  EVENT: the name of a war, storm, contest or other event
+  FAC: the name of a building, airport, road or bridge
+  GPE: the name of a country, state or city
+  LANGUAGE: the name of a language
+  LAW: the name of a law or treaty
+  LOC: the name of a place without a government, such as a mountain, sea or region
+  MONEY: an amount of money, with its unit
+  NORP: a nationality, or a religious or political group, often as an adjective
+  ORDINAL: a word for a place in an order, such as first
+  ORG: the name of a company, agency, team or other institution
+  PERCENT: a percentage, with its sign or word
+  PERSON: the name of a real or fictional person, without any title
+  PRODUCT: the name of a vehicle, weapon, food or other product
+  QUANTITY: a measurement, such as a weight or distance, with its unit
+  TIME: a time of day, or a period shorter than a day
+  WORK_OF_ART: the title of a book, song, film or other work
 expected:
   train: {sentences: 59924, tokens: 1088503, entities: 81829}
   validation: {sentences: 8528, tokens: 147724, entities: 11066}

@@ -3,6 +3,10 @@ licence: Reported as ODC-By; Wikipedia text
 citation: Pan et al. (2017), https://aclanthology.org/P17-1178; split of Rahimi, Li and Cohn (2019)
 note: Labelled automatically from links.
 labels: [LOC, ORG, PER]
+descriptions:
+  LOC: the name of a place, such as a country, city, region or river
+  ORG: the name of a company, institution, party or sports team
+  PER: the name of a person
 expected:
   train: {sentences: 20000, tokens: 160394, entities: 27931}
   validation: {sentences: 10000, tokens: 80536, entities: 14146}

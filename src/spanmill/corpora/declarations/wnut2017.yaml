@@ -4,6 +4,13 @@ citation: Derczynski, Nichols, van Erp and Limsopatham (2017), https://aclanthol
 note: Train has 3,394 sentences. The survey counts 2,395, as a reader does that misses one of its two
   kinds of sentence break.
 labels: [corporation, creative-work, group, location, person, product]
+descriptions:
+  corporation: the name of a company
+  creative-work: the title of a song, film, book, show or other work
+  group: the name of a band, sports team or other organisation that is no company
+  location: the name of a place, building or venue
+  person: the name of a real or fictional person
+  product: the name of a device, program, car or other product
 expected:
   train: {sentences: 3394, tokens: 62730, entities: 1975}
   validation: {sentences: 1009, tokens: 15733, entities: 836}

@@ -1,0 +1,93 @@
+"""Nothing is trained. A model is the descriptions of the types, and the examples that prompts may show."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from spanmill.engine.windows import cut_windows
+from spanmill.files import read_json, write_json
+from spanmill.parsing import parse
+from spanmill.runs import Run
+from spanmill.spans import Sentence, Span, SpanArray, bounds_of
+from spanmill.tables import Examples
+from spanmill.taggers.llm.alignment import shown, squash
+from spanmill.taggers.llm.asking import ALWAYS_SHOWN, Asker
+from spanmill.taggers.llm.examples import Example, candidates, draw
+from spanmill.taggers.llm.finding import Finder
+from spanmill.taggers.llm.local import WEIGHTS, Local, find_weights
+from spanmill.taggers.llm.remote import Remote
+from spanmill.taggers.llm.settings import Settings
+
+log = logging.getLogger(__name__)
+
+_FILE = "prompts.json"
+_WINDOWS_AT_ONCE = 1000
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Saved:
+    types: dict[str, str]
+    seed: int
+    examples: list[tuple[tuple[str, ...], list[tuple[int, int, str]]]]  # words, and spans in them
+
+
+class Tagger:
+    def __init__(self, settings: Settings, saved: _Saved, weights: Path | None, threads: int) -> None:
+        self.settings, self.saved = settings, saved
+        self.asker = Asker(Local(settings, weights, threads) if weights else Remote(settings, saved.seed))
+        examples = [Example(words, tuple(Span(*span) for span in spans)) for words, spans in saved.examples]
+        self.finder = Finder(settings, saved.types, examples, self.asker)
+
+    @classmethod
+    def train(cls, settings: Settings, train: Examples, validation: Examples, run: Run) -> Self:
+        descriptions = run.descriptions | settings.descriptions
+        types = {label: " ".join(descriptions.get(label, "").split()) for label in train.span_array.counts()}
+        if bare := [label for label, description in types.items() if not description]:
+            log.info("Prompts only name these types, which have no `descriptions`: %s", ", ".join(bare))
+        pool = candidates(train, settings.window) if settings.shots else []
+        kept = pool if settings.examples == "nearest" else draw(pool, settings.shots, run.seed)
+        examples = [(words, [(s.start, s.end, s.label) for s in spans]) for words, spans in kept]
+        weights = find_weights(str(settings.model), settings.revision) if settings.local else None
+        return cls(settings, _Saved(types=types, seed=run.seed, examples=examples), weights, run.threads)
+
+    def tag(self, sentences: Sequence[Sentence]) -> list[tuple[Span, ...]]:
+        words = [shown(token) for token in chain.from_iterable(sentence.tokens for sentence in sentences)]
+        windows = cut_windows(sentences, np.arange(len(words) + 1), self.settings.window, context=0)
+        windows = [window for window in windows if any(map(squash, words[window.start : window.end]))]
+        found: list[tuple[Span, ...]] = []
+        with self.asker.reporting():
+            for first in range(0, len(windows), _WINDOWS_AT_ONCE):
+                found += self.finder.find(
+                    [words[w.left : w.right] for w in windows[first : first + _WINDOWS_AT_ONCE]]
+                )
+        # A span belongs to the window in whose middle it starts.
+        owned = [
+            Span(window.left + span.start, window.left + span.end, span.label)
+            for window, spans in zip(windows, found)
+            for span in spans
+            if window.start <= window.left + span.start < window.end
+        ]
+        joined = SpanArray.from_spans([owned], bounds_of([len(words)])).outermost()
+        return replace(joined, bounds=bounds_of(len(sentence.tokens) for sentence in sentences)).to_spans()
+
+    def counts(self) -> dict[str, int]:
+        """Of all that this object has tagged, whether or not the replies came from the cache."""
+        return {name: count for name, count in self.asker.counts.items() if count or name in ALWAYS_SHOWN}
+
+    def unaligned(self) -> dict[str, int]:
+        """By type, the mentions that were not in their text. They have no span, yet are false positives."""
+        return dict(sorted(self.finder.unaligned.items()))
+
+    def save(self, folder: Path) -> None:
+        write_json(folder / _FILE, vars(self.saved))
+        self.asker.source.save(folder)
+
+    @classmethod
+    def load(cls, settings: Settings, folder: Path, threads: int) -> Self:
+        saved = parse(_Saved, read_json(folder / _FILE), str(folder / _FILE))
+        return cls(settings, saved, folder / WEIGHTS if settings.local else None, threads)

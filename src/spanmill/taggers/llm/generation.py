@@ -9,12 +9,15 @@ import torch
 from jinja2 import TemplateError
 from safetensors import SafetensorError
 from transformers import AutoModelForCausalLM, AutoTokenizer, DynamicCache, DynamicLayer, GenerationConfig
+from transformers.modeling_outputs import BaseModelOutputWithPast
 from transformers.utils import logging
 
 from spanmill.errors import SpanmillError
 from spanmill.neural.hardware import pick_device
 from spanmill.taggers.llm.records import Prompt, Reply
 from spanmill.taggers.llm.settings import Settings
+
+_CACHE = "cache" if hasattr(BaseModelOutputWithPast, "cache") else "past_key_values"  # renamed within 5.x
 
 
 class Generator:
@@ -46,8 +49,8 @@ class Generator:
         ids = torch.tensor(padded, device=self.model.device)
         read = {}
         if shared:
-            read["past_key_values"] = self.model.base_model(ids[:1, :shared], use_cache=True).past_key_values
-            read["past_key_values"].batch_repeat_interleave(len(rows))
+            read[_CACHE] = self.model.base_model(ids[:1, :shared], use_cache=True)[_CACHE]
+            read[_CACHE].batch_repeat_interleave(len(rows))
         written = self.model.generate(ids.clamp(min=0), attention_mask=(ids >= 0).long(), **read)
         return [self._reply(len(row), tokens) for row, tokens in zip(rows, written[:, width:].tolist())]
 

@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from spanmill.engine.windows import cut_windows
+from spanmill.engine.windows import Window, cut_windows
 from spanmill.files import read_json, write_json
 from spanmill.parsing import parse
 from spanmill.runs import Run
@@ -18,13 +18,14 @@ from spanmill.tables import Examples
 from spanmill.taggers.llm.alignment import shown, squash
 from spanmill.taggers.llm.asking import ALWAYS_SHOWN, Asker
 from spanmill.taggers.llm.examples import Example, candidates, draw
-from spanmill.taggers.llm.finding import Finder
+from spanmill.taggers.llm.finding import Finder, Found, flattened
 from spanmill.taggers.llm.local import WEIGHTS, Local, find_weights
 from spanmill.taggers.llm.remote import Remote
 from spanmill.taggers.llm.settings import Settings
 
 log = logging.getLogger(__name__)
 
+NOT_IN_TEXT = "NOT-IN-TEXT"  # in place of a type
 _FILE = "prompts.json"
 _WINDOWS_AT_ONCE = 1000
 
@@ -56,32 +57,33 @@ class Tagger:
         return cls(settings, _Saved(types=types, seed=run.seed, examples=examples), weights, run.threads)
 
     def tag(self, sentences: Sequence[Sentence]) -> list[tuple[Span, ...]]:
+        found = self.tag_for_scoring(sentences)
+        return [tuple(span for span in spans if span.label != NOT_IN_TEXT) for spans in found]
+
+    def tag_for_scoring(self, sentences: Sequence[Sentence]) -> list[tuple[Span, ...]]:
+        """With a false positive, on a last word, for each mention that the model made up."""
         words = [shown(token) for token in chain.from_iterable(sentence.tokens for sentence in sentences)]
         windows = cut_windows(sentences, np.arange(len(words) + 1), self.settings.window, context=0)
         windows = [window for window in windows if any(map(squash, words[window.start : window.end]))]
-        found: list[tuple[Span, ...]] = []
+        real, invented = list[Span](), list[Span]()
+        for (left, start, end, _), found in zip(windows, self._find(words, windows)):
+            moved = (Span(left + span.start, left + span.end, span.label) for span in found.spans)
+            real += (span for span in moved if start <= span.start < end)  # or else a neighbour has it whole
+            invented += [Span(end - 1, end, NOT_IN_TEXT)] * found.invented
+        joined = SpanArray.from_spans([[*flattened(real), *invented]], bounds_of([len(words)]))
+        return replace(joined, bounds=bounds_of(len(sentence.tokens) for sentence in sentences)).to_spans()
+
+    def _find(self, words: list[str], windows: list[Window]) -> list[Found]:
+        found: list[Found] = []
         with self.asker.reporting():
             for first in range(0, len(windows), _WINDOWS_AT_ONCE):
-                found += self.finder.find(
-                    [words[w.left : w.right] for w in windows[first : first + _WINDOWS_AT_ONCE]]
-                )
-        # A span belongs to the window in whose middle it starts.
-        owned = [
-            Span(window.left + span.start, window.left + span.end, span.label)
-            for window, spans in zip(windows, found)
-            for span in spans
-            if window.start <= window.left + span.start < window.end
-        ]
-        joined = SpanArray.from_spans([owned], bounds_of([len(words)])).outermost()
-        return replace(joined, bounds=bounds_of(len(sentence.tokens) for sentence in sentences)).to_spans()
+                part = windows[first : first + _WINDOWS_AT_ONCE]
+                found += self.finder.find([words[window.left : window.right] for window in part])
+        return found
 
     def counts(self) -> dict[str, int]:
         """Of all that this object has tagged, whether or not the replies came from the cache."""
         return {name: count for name, count in self.asker.counts.items() if count or name in ALWAYS_SHOWN}
-
-    def unaligned(self) -> dict[str, int]:
-        """By type, the mentions that were not in their text. They have no span, yet are false positives."""
-        return dict(sorted(self.finder.unaligned.items()))
 
     def save(self, folder: Path) -> None:
         write_json(folder / _FILE, vars(self.saved))

@@ -2,8 +2,10 @@
 #
 # No stage depends on source files. `stamp` writes a small file for each kind of stage, each tagger and each
 # corpus, with hashes of the code or files behind it, and the other stages depend on those.
-vars:
-  - archives: {}  # so that params.yaml may leave them out
+vars:  # so that params.yaml may leave them out
+  - transfers: {}
+  - ensembles: {}
+  - archives: {}
 
 stages:
   stamp:
@@ -91,6 +93,35 @@ stages:
       outs:
         - data/scores/${item.corpus}/${item.tagger}.json
 
+  transfer:
+    foreach: ${transfers}
+    do:
+      cmd: spanmill stage transfer ${key}
+      deps:
+        - data/stamps/stages/transfer.json
+        - data/bio/${item.corpus}
+        - data/validation/${item.corpus}.json
+        - models/${item.trained_on}/${item.tagger}
+      params:
+        - transfers.${key}
+      outs:
+        - data/predictions/${item.corpus}/${item.tagger}@${item.trained_on}
+        - data/scores/${item.corpus}/${item.tagger}@${item.trained_on}.json
+
+  ensemble:
+    foreach: ${ensembles}
+    do:
+      cmd: spanmill stage ensemble ${key}
+      deps:
+        - data/stamps/stages/ensemble.json
+        - models/${item.corpus}  # all of them, since DVC takes no list here
+      params:
+        - ensembles.${key}
+      outs:
+        - models/ensembles/${item.corpus}/${item.tagger}
+        - data/predictions/${item.corpus}/${item.tagger}
+        - data/scores/${item.corpus}/${item.tagger}.json
+
   speed:
     foreach: ${cells}
     do:
@@ -111,11 +142,7 @@ stages:
       - data/scores
       - data/speed
     params:
-      - study
-      - training
-      - corpora
-      - taggers
-      - cells
+      - params.yaml:
     outs:
       - reports/${study.name}
 

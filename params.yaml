@@ -56,6 +56,52 @@ taggers:
     epochs: 4
     learning_rate: 0.0001
     frozen_layers: 4
+  bert-uncased:
+    family: transformer
+    encoder: google-bert/bert-base-uncased
+    revision: 86b5e0934494bd15c9632b12f734a8a67f723594
+    head: crf
+    epochs: 4
+    learning_rate: 0.0001
+    frozen_layers: 4
+  roberta:
+    family: transformer
+    encoder: FacebookAI/roberta-base
+    revision: e2da8e2f811d1448a5b465c236feacd80ffbac7b
+    head: crf
+    epochs: 4
+    learning_rate: 0.00005
+    frozen_layers: 4
+  modernbert:
+    family: transformer
+    encoder: answerdotai/ModernBERT-base
+    revision: 8949b909ec900327062f0ebf497f51aef5e6f0c8
+    head: crf
+    epochs: 4
+    learning_rate: 0.0001
+  xlm-roberta-large:
+    family: transformer
+    encoder: FacebookAI/xlm-roberta-large
+    revision: c23d21b0620b635a76227c604d44e43a9f0ee389
+    head: crf
+    epochs: 4
+    learning_rate: 0.00002
+    frozen_layers: 8
+
+  # Ready-made models, which are not trained. `labels` gives their types the names of CoNLL-2003.
+  bert-base-ner:
+    family: hub
+    model: dslim/bert-base-NER
+    revision: d1a3e8f13f8c3566299d95fcfc9a8d2382a9affc
+    precision: auto
+  en-core-web-md:
+    family: spacy
+    pipeline: en_core_web_md
+    labels: {PERSON: PER, GPE: LOC, FAC: LOC, NORP: MISC, LANGUAGE: MISC, EVENT: MISC, PRODUCT: MISC, WORK_OF_ART: MISC, LAW: MISC}
+  en-core-web-lg:
+    family: spacy
+    pipeline: en_core_web_lg
+    labels: {PERSON: PER, GPE: LOC, FAC: LOC, NORP: MISC, LANGUAGE: MISC, EVENT: MISC, PRODUCT: MISC, WORK_OF_ART: MISC, LAW: MISC}
 
 cells:
   sample_news-crf: {corpus: sample_news, tagger: crf}

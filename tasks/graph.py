@@ -6,13 +6,14 @@ from pathlib import Path
 
 from dvc.repo import Repo
 
+from spanmill.stages import LISTED_STAGES
 from spanmill.workspace import Workspace
 from tasks.schedule import Stage
 
 # It warns of every lock that a killed run left, though it clears them itself.
 logging.getLogger("dvc.rwlock").setLevel(logging.ERROR)
 
-_MODEL_STAGES = ("train", "predict", "speed")
+_MODEL_STAGES = dict.fromkeys(("train", "predict", "speed"), "cells") | LISTED_STAGES
 
 
 def plan_stages(workspace: Workspace) -> list[Stage]:
@@ -36,5 +37,10 @@ def _uses_gpu(workspace: Workspace, stage: str) -> bool:
     params, (kind, _, name) = workspace.params, stage.partition("@")
     if kind == "tag":
         cell = workspace.cell_of(params.archives[name].model)
-        return cell is None or params.tagger(cell.tagger).settings.uses_gpu()  # any other model may
-    return kind in _MODEL_STAGES and params.tagger(params.cells[name].tagger).settings.uses_gpu()
+    elif kind in _MODEL_STAGES:
+        cell = getattr(params, _MODEL_STAGES[kind])[name]
+    else:
+        return False
+    if cell is None:  # a model from elsewhere may
+        return True
+    return any(params.tagger(t).settings.uses_gpu() for t in getattr(cell, "members", [cell.tagger]))

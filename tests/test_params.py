@@ -2,6 +2,7 @@ import pytest
 import yaml
 
 from spanmill.errors import SpanmillError
+from spanmill.report.survey import survey_scores
 from spanmill.scaffold import init_workspace, study_workspace
 from spanmill.stages import stamp
 from spanmill.workspace import Workspace
@@ -30,6 +31,19 @@ def base(tmp_path):
         ("corpora:\n", "corpora:\n  wnut17: {}\n", "Did you mean 'wnut2017'"),
         ("documents, model:", "documents, modle:", "archives.sample: unknown key 'modle'. Did you mean"),
         ("path: data/sample/documents", "path: 's3://bucket/docs'", "DVC cannot watch s3://bucket/docs"),
+        ("    c2: 0.1", "    grid: {c3: [1]}", "taggers.crf.grid: unknown key 'c3'"),
+        ("    c2: 0.1", "    grid: {c2: [1, -1]}", "taggers.crf.grid: c2: Input should be greater"),
+        ("    c2: 0.1", "    labels: {PER: person}", "only a ready-made model takes `labels`"),
+        (
+            "cells:",
+            "transfers: {t: {corpus: sample_news, tagger: roberta, trained_on: sample_campus}}\ncells:",
+            "transfers.t: it needs roberta on sample_campus",
+        ),
+        (
+            "cells:",
+            "ensembles: {e: {corpus: sample_news, tagger: crf, members: [minilm, spacy-sm]}}\ncells:",
+            "ensembles.e: crf is the name of a tagger already",
+        ),
         ("seeds: [1]", "seeds: [1, 1]", "a seed is listed twice"),
         ("    c2: 0.1", "    c2: -1", "taggers.crf: c2: Input should be greater than or equal to 0"),
         ("name: sample", "name: a;b", "study.name: String should match"),
@@ -51,6 +65,26 @@ def test_every_preset_expands(base):
         params, listed = study_workspace(base, preset.stem, None).params, yaml.safe_load(preset.read_text())
         assert len(params.cells) == len(listed["corpora"]) * len(listed["taggers"]) > 0
         assert params.archives == {}
+
+
+def test_the_paper_study_is_the_table_of_the_survey(base):
+    params = study_workspace(base, "paper", None).params
+    assert len(params.cells) == 110
+    for corpus in params.corpora:
+        assert survey_scores(corpus).keys() - {"gpt-4"} <= params.taggers.keys() and survey_scores(corpus)
+    assert [len(params.tagger(name).points()) for name in ("flair", "bert-cased")] == [12, 6]
+    assert params.corpora["few_nerd"].train_sentences == 32_941
+
+
+def test_every_missing_framework_is_named_before_anything_runs(base, monkeypatch):
+    monkeypatch.setattr("spanmill.family.find_spec", lambda module: module == "torch")
+    with pytest.raises(SpanmillError, match=r"pip install python-crfsuite.*pip install spacy.*transformers"):
+        stamp.run(base)
+
+
+def test_a_setting_that_is_given_leaves_the_grid(base):
+    base.params.taggers["crf"]["grid"] = {"c1": [0, 1], "c2": [0, 1]}
+    assert [point for point, _ in base.params.tagger("crf", {"c1": 2}).points()] == [{"c2": 0}, {"c2": 1}]
 
 
 def test_own_corpora_are_found_from_a_study_workspace(base, tmp_path):

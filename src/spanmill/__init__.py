@@ -11,6 +11,7 @@ from spanmill.telemetry import switch_off_telemetry
 
 if TYPE_CHECKING:
     from spanmill.api.distilling import distill
+    from spanmill.api.ensembles import ensemble
     from spanmill.api.reading import read, read_corpus
     from spanmill.api.scoring import evaluate, score
     from spanmill.api.tagging import estimate, tag
@@ -31,6 +32,7 @@ __all__ = [
     "SpanmillError",
     "compare",
     "distill",
+    "ensemble",
     "estimate",
     "evaluate",
     "find",
@@ -49,6 +51,7 @@ _MODULE_OF = {
     "Span": "spans",
     "compare": "stats",
     "distill": "api.distilling",
+    "ensemble": "api.ensembles",
     "estimate": "api.tagging",
     "evaluate": "api.scoring",
     "find": "archive.views.search",

@@ -1,9 +1,12 @@
 """Finds the families of taggers by name, and imports a framework only when it is needed."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, field, replace
 from importlib import import_module
+from itertools import product
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any
+
+from annotated_types import MinLen
 
 from spanmill.errors import SpanmillError, unknown_name
 from spanmill.files import digest
@@ -12,6 +15,8 @@ from spanmill.stamps import code_stamp
 
 if TYPE_CHECKING:
     from spanmill.taggers.protocol import Tagger
+
+_Grid = dict[str, Annotated[list[Any], MinLen(1)]]
 
 
 def family_names() -> list[str]:
@@ -25,6 +30,18 @@ class TaggerSpec:
     name: str
     family: str
     settings: Any
+    grid: dict[str, list[Any]] = field(default_factory=dict)  # values to try, by setting
+    label_map: dict[str, str] = field(default_factory=dict)  # from a ready-made model's types to a corpus's
+
+    def changed(self, settings: dict[str, Any], where: str = "") -> "TaggerSpec":
+        """With these settings, and no grid."""
+        changed = parse(type(self.settings), asdict(self.settings) | settings, where or self.name)
+        return replace(self, settings=changed, grid={})
+
+    def points(self, where: str = "") -> list[tuple[dict[str, Any], "TaggerSpec"]]:
+        """Each point of the grid: its own settings, and the whole tagger."""
+        changes = [dict(zip(self.grid, values)) for values in product(*self.grid.values())]
+        return [(point, self.changed(point, where)) for point in changes]
 
     @property
     def module(self) -> str:
@@ -32,15 +49,19 @@ class TaggerSpec:
 
     def local_inputs(self) -> list[Path]:
         """The files and folders that the settings name, on whose content a model depends."""
-        return [Path(name) for name in self.settings.paths() if name and Path(name).exists()]
+        names = dict.fromkeys(name for _, point in self.points() for name in point.settings.paths())
+        return [Path(name) for name in names if name and Path(name).exists()]
 
     def stamp(self) -> dict[str, Any]:
         """All that its models depend on, apart from data and settings."""
         files = [digest(path) for path in self.local_inputs()]
         return code_stamp(self.module) | {"files": files, "programs": self.settings.versions()}
 
+    def obstacle(self) -> str | None:
+        return next(filter(None, (point.settings.obstacle() for _, point in self.points())), None)
+
     def require_framework(self) -> None:
-        if obstacle := self.settings.obstacle():
+        if obstacle := self.obstacle():
             raise SpanmillError(f"{self.name}: {obstacle}")
 
     def tagger_class(self) -> "type[Tagger]":
@@ -54,4 +75,12 @@ def parse_tagger(name: str, row: dict[str, Any], where: str) -> TaggerSpec:
     if family not in family_names():
         raise SpanmillError(f"{where}: {unknown_name('family', family, family_names())}")
     kind = import_module(f"spanmill.taggers.{family}.settings").Settings
-    return TaggerSpec(name, family, parse(kind, settings, where))
+    grid = parse(_Grid, settings.pop("grid", None) or {}, f"{where}.grid")
+    label_map = parse(dict[str, str], settings.pop("labels", None) or {}, f"{where}.labels")
+    spec = TaggerSpec(name, family, parse(kind, settings, where), grid, label_map)
+    spec.points(f"{where}.grid")
+    if label_map and not spec.settings.is_ready_made():
+        raise SpanmillError(
+            f"{where}: only a ready-made model takes `labels`. List this one under `transfers`."
+        )
+    return spec

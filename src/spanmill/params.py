@@ -15,6 +15,7 @@ from spanmill.parsing import parse
 
 # Names become folders, DVC stages and words of a shell command.
 Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_-]*$")]
+ENSEMBLES = "ensembles"  # in models/, beside the corpora
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,6 +39,45 @@ class Training:
 class Cell:
     corpus: str
     tagger: str
+
+    @property
+    def column(self) -> str:
+        """What its results are called."""
+        return self.tagger
+
+
+@dataclass(frozen=True, kw_only=True)
+class Transfer(Cell):
+    """The models of another corpus's cell, tested on this corpus."""
+
+    trained_on: str
+    labels: dict[str, str] = field(default_factory=dict)  # from that corpus's types to this one's
+
+    @property
+    def column(self) -> str:
+        return f"{self.tagger}@{self.trained_on}"
+
+    def cells(self) -> list[Cell]:
+        return [Cell(corpus=self.trained_on, tagger=self.tagger)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ensemble(Cell):
+    """Taggers that have a cell on this corpus, as one tagger that goes by their vote."""
+
+    tagger: Name
+    members: Annotated[list[str], MinLen(2)]
+    votes: Annotated[int, Ge(1)] | None = None  # by default, more than half
+
+    def __post_init__(self) -> None:
+        if (self.votes or 0) > len(self.members):
+            raise ValueError("it needs more votes than it has members.")
+
+    def cells(self) -> list[Cell]:
+        return [Cell(corpus=self.corpus, tagger=member) for member in self.members]
+
+    def __str__(self) -> str:
+        return f"What {self.votes or 'most'} of {', '.join(self.members)} find"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,6 +105,8 @@ class Params:
     corpora: dict[Name, CorpusEntry]
     taggers: dict[Name, dict[str, Any]]
     cells: Annotated[dict[Name, Cell], MinLen(1)]
+    transfers: dict[Name, Transfer] = field(default_factory=dict)
+    ensembles: dict[Name, Ensemble] = field(default_factory=dict)
     archives: dict[Name, Archive] = field(default_factory=dict)
 
     def tagger(self, name: str, overrides: dict[str, Any] | None = None) -> TaggerSpec:
@@ -73,9 +115,12 @@ class Params:
     def row(self, name: str, overrides: dict[str, Any]) -> dict[str, Any]:
         if name not in self.taggers:
             raise SpanmillError(unknown_name("tagger", name, self.taggers))
-        # A row's revision is a commit of its own encoder, and means nothing for another.
-        unpinned = {"revision": None} if "encoder" in overrides else {}
-        return self.taggers[name] | unpinned | overrides
+        row = dict(self.taggers[name])
+        if overrides.keys() & {"encoder", "model"}:  # a row's revision means nothing for other weights
+            row.pop("revision", None)
+        if isinstance(row.get("grid"), dict):  # a setting that is given is not searched
+            row["grid"] = {key: values for key, values in row["grid"].items() if key not in overrides}
+        return row | overrides
 
 
 def parse_params(content: Any, path: Path) -> Params:
@@ -95,12 +140,26 @@ def _check_names(params: Params) -> None:
             raise SpanmillError(
                 f"corpora: {unknown_name('corpus', name, corpus_names())} Your own needs a `path`."
             )
-    first_name: dict[Cell, str] = {}
-    for name, cell in params.cells.items():
-        if cell.corpus not in params.corpora:
-            cause = unknown_name("corpus", cell.corpus, params.corpora)
-            raise SpanmillError(f"cells.{name}: {cause} It must be listed under `corpora`.")
-        if cell.tagger not in params.taggers:
-            raise SpanmillError(f"cells.{name}: {unknown_name('tagger', cell.tagger, params.taggers)}")
-        if first_name.setdefault(cell, name) != name:
-            raise SpanmillError(f"cells.{name}: the same as cells.{first_name[cell]}. Remove one.")
+    if params.ensembles and ENSEMBLES in params.corpora:
+        raise SpanmillError(
+            f"corpora: the folder models/{ENSEMBLES} is taken. Give this corpus another name."
+        )
+    first_place: dict[tuple[str, str], str] = {}
+    for section in ("cells", "transfers", "ensembles"):
+        for name, cell in getattr(params, section).items():
+            place = f"{section}.{name}"
+            if cause := _fault(cell, params):
+                raise SpanmillError(f"{place}: {cause}")
+            if (first := first_place.setdefault((cell.corpus, cell.column), place)) != place:
+                raise SpanmillError(f"{place}: the same as {first}. Remove one.")
+
+
+def _fault(cell: Cell, params: Params) -> str | None:
+    if cell.corpus not in params.corpora:
+        return f"{unknown_name('corpus', cell.corpus, params.corpora)} It must be listed under `corpora`."
+    if isinstance(cell, Ensemble) and cell.tagger in params.taggers:
+        return f"{cell.tagger} is the name of a tagger already. Choose another."
+    if isinstance(cell, Transfer | Ensemble):
+        absent = next((c for c in cell.cells() if c not in params.cells.values()), None)
+        return f"it needs {absent.tagger} on {absent.corpus}. List that under `cells`." if absent else None
+    return None if cell.tagger in params.taggers else unknown_name("tagger", cell.tagger, params.taggers)

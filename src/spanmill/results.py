@@ -1,7 +1,8 @@
 """The numbers that a study's report is made from. They hold no corpus text."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from spanmill.runs import Trial
 from spanmill.scoring.records import Scores
 
 
@@ -40,8 +41,12 @@ class Units:
 class SeedResult:
     seed: int
     scores: Scores  # on the test split
-    validation_f1: float  # micro
+    validation_f1: float | None  # micro; a ready-made model has none
     units: Units  # in the same order for every tagger and seed of a corpus
+    search: list[Trial] = field(default_factory=list)  # the grid, if this seed searched one
+    counts: dict[str, int] = field(
+        default_factory=dict
+    )  # the tagger's own, such as replies that did not parse
 
 
 @dataclass(frozen=True)
@@ -64,6 +69,14 @@ class CellResult:
 
 
 @dataclass(frozen=True)
+class TransferResult:
+    tagger: str
+    trained_on: str
+    labels: dict[str, str]
+    result: CellResult
+
+
+@dataclass(frozen=True)
 class StudyResults:
     name: str
     title: str
@@ -72,3 +85,4 @@ class StudyResults:
     taggers: dict[str, str]  # every tagger of the study, with a one-line description
     cells: list[CellResult]  # every listed cell; the grid may be uneven
     commit: str | None = None  # of the code that made a published study
+    transfers: list[TransferResult] = field(default_factory=list)

@@ -1,7 +1,8 @@
-"""The circumstances of one training run."""
+"""The circumstances of one training run, and its outcome in a grid search."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -10,3 +11,14 @@ class Run:
     threads: int  # sums are ordered by thread, so a model depends on this too
     checkpoints: Path  # a folder for these inputs alone, which outlives an interrupted run
     descriptions: dict[str, str] = field(default_factory=dict)  # of the types, where the corpus has them
+
+
+@dataclass(frozen=True)
+class Trial:
+    settings: dict[str, Any]  # those that the grid varies
+    validation_f1: float
+
+    def __str__(self) -> str:
+        return ", ".join(
+            f"{key} {'null' if value is None else value}" for key, value in self.settings.items()
+        )

@@ -2,7 +2,6 @@
 
 import logging
 import os
-from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -10,23 +9,13 @@ from spanmill.errors import SpanmillError, unknown_name
 from spanmill.files import copy
 from spanmill.params import parse_params
 from spanmill.parsing import parse, read_yaml, write_yaml
+from spanmill.presets import Preset
 from spanmill.workspace import Workspace
 
 log = logging.getLogger(__name__)
 
 PIPELINE = ("dvc.yaml", "prefect.yaml", "flows", "tasks", ".dvcignore", ".gitignore")
 CONTENT = ("params.yaml", "studies", "data/sample")
-
-
-@dataclass(frozen=True, kw_only=True)
-class Preset:
-    """A file in studies/: every tagger on every corpus. It builds on the params.yaml beside studies/."""
-
-    title: str
-    corpora: list[str]
-    taggers: list[str]
-    training: dict[str, Any] = field(default_factory=dict)
-    settings: dict[str, dict[str, Any]] = field(default_factory=dict)  # changes to taggers' rows
 
 
 def template_root() -> Path:
@@ -85,16 +74,10 @@ def _expand(base: Workspace, name: str, root: Path) -> dict[str, Any]:
         if name not in presets:
             raise SpanmillError(unknown_name("study", name, [params.study.name, *presets]))
         preset = parse(Preset, read_yaml(presets[name]), str(presets[name]))
-        for tagger in [*preset.taggers, *preset.settings]:
-            if tagger not in params.taggers:
-                raise SpanmillError(f"{presets[name]}: {unknown_name('tagger', tagger, params.taggers)}")
-        content = {
-            "study": asdict(params.study) | {"name": name, "title": preset.title},
-            "training": content["training"] | preset.training,
-            "corpora": {corpus: content["corpora"].get(corpus, {}) for corpus in preset.corpora},
-            "taggers": {t: params.row(t, preset.settings.get(t, {})) for t in preset.taggers},
-            "cells": {f"{c}-{t}": {"corpus": c, "tagger": t} for t in preset.taggers for c in preset.corpora},
-        }
+        try:
+            content = preset.expand(name, params, content)
+        except SpanmillError as error:
+            raise SpanmillError(f"{presets[name]}: {error}") from None
         parse_params(content, presets[name])
     archives = content.get("archives", {}).values()
     paths = [(entry, "path") for entry in (*content["corpora"].values(), *archives)]

@@ -13,6 +13,8 @@ Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
 Mask = NDArray[np.bool_]
 
+FRAGMENT = "PART-OF-WORD"  # in place of the type of a mention that starts or ends inside a token
+
 
 @dataclass(frozen=True, slots=True, order=True)
 class Span:

@@ -1,16 +1,17 @@
-"""Trains one model and writes its folder."""
+"""Trains one model and writes its folder, and chooses among a grid of settings on validation data."""
 
 import logging
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from spanmill.catalog import TaggerSpec
-from spanmill.files import atomic
-from spanmill.models.manifest import Manifest
-from spanmill.runs import Run
+from spanmill.files import atomic, copy, remove
+from spanmill.models.labels import Relabelled
+from spanmill.models.manifest import MANIFEST, Manifest, read_manifest
+from spanmill.runs import Run, Trial
 from spanmill.scoring.matching import micro_f1
 from spanmill.tables import Examples
-from spanmill.taggers.protocol import Tagger, predict
+from spanmill.taggers.protocol import Tags, predict
 from spanmill.words import Style
 
 log = logging.getLogger(__name__)
@@ -20,23 +21,61 @@ _STYLE_SENTENCES = 20_000
 
 def train_model(
     spec: TaggerSpec, train: Examples, validation: Examples, run: Run, inputs: str, out: Path
-) -> Tagger:
-    """`out` appears only once the model is whole. `inputs` goes into its manifest."""
+) -> Tags | None:
+    """`out` appears only once the model is whole. `inputs` goes into its manifest.
+
+    Returns the model if it is still in memory.
+    """
+    if spec.grid:
+        _search(spec, train, validation, run, inputs, out)
+        return None
+    # A ready-made model has nothing to select, and may take minutes to score.
+    return _train(spec, train, validation, run, inputs, out, scored=not spec.settings.is_ready_made())
+
+
+def _search(
+    spec: TaggerSpec, train: Examples, validation: Examples, run: Run, inputs: str, out: Path
+) -> None:
+    """Finished points outlive an interruption. Only the best so far keeps its weights."""
+    trials: list[Trial] = []
+    for number, (changes, point) in enumerate(spec.points()):
+        folder = run.checkpoints / f"model-{number}"
+        if not folder.exists():
+            this = replace(run, checkpoints=run.checkpoints / f"point-{number}")
+            _train(point, train, validation, this, inputs, folder, scored=True)
+            remove(this.checkpoints)
+        trials.append(Trial(changes, read_manifest(folder).validation_f1 or 0.0))
+        log.info("%s: validation F1 %.2f", trials[-1], trials[-1].validation_f1)
+        best = run.checkpoints / f"model-{max(range(len(trials)), key=lambda n: trials[n].validation_f1)}"
+        for beaten in (run.checkpoints / f"model-{n}" for n in range(len(trials))):
+            for part in [] if beaten == best else set(beaten.iterdir()) - {beaten / MANIFEST}:
+                remove(part)
+    with atomic(out) as scratch:
+        copy(best, scratch)
+        replace(read_manifest(best), search=trials).write(scratch)
+
+
+def _train(
+    spec: TaggerSpec, train: Examples, validation: Examples, run: Run, inputs: str, out: Path, *, scored: bool
+) -> Tags:
     log.info("training %s on %s sentences with seed %d", spec.name, f"{len(train):,}", run.seed)
-    tagger = spec.tagger_class().train(spec.settings, train, validation, run)
+    trained = spec.tagger_class().train(spec.settings, train, validation, run)
+    labels, ready_made = list(train.span_array.counts()), spec.settings.is_ready_made()
+    tagger: Tags = Relabelled(trained, spec.label_map, labels) if ready_made else trained
     manifest = Manifest(
         tagger=spec.name,
         family=spec.family,
         settings=asdict(spec.settings),
-        labels=list(train.span_array.counts()),
-        style=Style.of(train.table["tokens"][:_STYLE_SENTENCES].to_pylist()),
+        labels=labels,
+        label_map=spec.label_map if ready_made else None,
+        style=Style() if ready_made else Style.of(train.table["tokens"][:_STYLE_SENTENCES].to_pylist()),
         seed=run.seed,
         threads=run.threads,
-        validation_f1=micro_f1(validation.span_array, predict(tagger, validation)),
+        validation_f1=micro_f1(validation.span_array, predict(tagger, validation)) if scored else None,
         inputs=inputs,
     )
     with atomic(out) as scratch:
         scratch.mkdir()
-        tagger.save(scratch)
+        trained.save(scratch)
         manifest.write(scratch)
     return tagger

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from spanmill.errors import SpanmillError
 from spanmill.files import digest, digest_json
-from spanmill.params import Cell, Params, parse_params
+from spanmill.params import ENSEMBLES, Cell, Ensemble, Params, Transfer, parse_params
 from spanmill.parsing import read_yaml
 
 
@@ -50,24 +50,28 @@ class Workspace:
 
     def model(self, cell: Cell) -> Path:
         """The model of the first seed. Those of the others are inside it: see `seed_folder`."""
-        return self.root / "models" / cell.corpus / cell.tagger
+        if isinstance(
+            cell, Ensemble
+        ):  # its stage depends on all of models/<corpus>, so it cannot write there
+            return self.root / "models" / ENSEMBLES / cell.corpus / cell.tagger
+        return self.root / "models" / getattr(cell, "trained_on", cell.corpus) / cell.tagger
 
     def predictions(self, cell: Cell) -> Path:
-        return self.root / "data" / "predictions" / cell.corpus / cell.tagger
+        return self.root / "data" / "predictions" / cell.corpus / cell.column
 
     def scores(self, cell: Cell) -> Path:
-        return self.root / "data" / "scores" / cell.corpus / f"{cell.tagger}.json"
+        return self.root / "data" / "scores" / cell.corpus / f"{cell.column}.json"
 
     def speed(self, cell: Cell) -> Path:
-        return self.root / "data" / "speed" / cell.corpus / f"{cell.tagger}.json"
+        return self.root / "data" / "speed" / cell.corpus / f"{cell.column}.json"
 
     def tagged(self, archive: str) -> Path:
         return self.root / "data" / "tagged" / archive
 
     def cell_of(self, model: str) -> Cell | None:
         """The cell that writes this folder, if any does."""
-        folder = self.root / model
-        return next((c for c in self.params.cells.values() if folder.is_relative_to(self.model(c))), None)
+        folder, cells = self.root / model, (*self.params.cells.values(), *self.params.ensembles.values())
+        return next((c for c in cells if folder.is_relative_to(self.model(c))), None)
 
     def seed_folder(self, model: Path, seed: int) -> Path:
         return model if seed == self.params.training.seeds[0] else model / "seeds" / str(seed)
@@ -75,6 +79,10 @@ class Workspace:
     def inputs(self, cell: Cell) -> str:
         """A digest of all that a cell's models depend on. Checkpoints and results carry it."""
         tables = sorted(self.bio(cell.corpus).glob("*.parquet"))
+        if isinstance(cell, Transfer | Ensemble):
+            return digest_json(
+                [asdict(cell), list(map(digest, tables)), list(map(self.inputs, cell.cells()))]
+            )
         files = [*tables, self.stamp("taggers", cell.tagger), self.stamp("stages", "train")]
         digests = [digest(path) if path.exists() else None for path in files]
         return digest_json([digests, self.params.taggers[cell.tagger], asdict(self.params.training)])

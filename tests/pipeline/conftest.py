@@ -49,7 +49,7 @@ class Study:
 
 @pytest.fixture(scope="session")
 def new_study(tmp_path_factory, encoders):
-    def make(corpora=("sample_news",), taggers=("crf", "tiny")):
+    def make(corpora=("sample_news",), taggers=("crf", "tiny"), sections=None):
         root = tmp_path_factory.mktemp("study")
         init_workspace(root)
         shutil.copytree(Path(spanmill.__file__).parent, root / "code" / "spanmill")
@@ -64,7 +64,7 @@ def new_study(tmp_path_factory, encoders):
         params["cells"] = {f"{c}-{t}": {"corpus": c, "tagger": t} for c in corpora for t in taggers}
         if "crf" not in taggers:
             del params["archives"]
-        (root / "params.yaml").write_text(yaml.safe_dump(params, sort_keys=False))
+        (root / "params.yaml").write_text(yaml.safe_dump(params | (sections or {}), sort_keys=False))
         return Study(root)
 
     return make

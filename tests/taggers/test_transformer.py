@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 import torch
 from transformers import AutoModel
@@ -7,7 +8,7 @@ from spanmill.engine.pieces import Windows
 from spanmill.neural.pretrained import load_pretrained, reader_for
 from spanmill.runs import Run
 from spanmill.taggers.transformer.settings import Settings
-from spanmill.taggers.transformer.tagger import Tagger
+from spanmill.taggers.transformer.tagger import FineTuning, Tagger
 from tests.taggers.contract import Contract
 
 
@@ -87,3 +88,20 @@ class TestContract(Contract):
         schedule = {"epochs": 16, "patience": 16, "learning_rate": 0.005, "train_embeddings": True}
         head = {"head": "crf", "context": 8, "scheme": "BIO"} if request.param == "roberta" else {}
         return {"family": "transformer", "encoder": encoders[request.param], **schedule, **head}
+
+
+@pytest.mark.parametrize("share", [0.15, 1.0])
+def test_masking_hides_whole_mentions_and_nothing_else(share, encoders, news):
+    settings = Settings(encoder=encoders["roberta"], mask_entities=share)
+    encoder, tokenizer = load_pretrained(AutoModel, settings.encoder, None, 0)
+    tagger = Tagger(settings, encoder, tokenizer, news["train"].span_array.labels, 1)
+    task, spans = FineTuning(tagger, news["train"], news["validation"]), news["train"].span_array
+    batch = task.train.batch(np.arange(len(task.lengths)))
+    torch.manual_seed(0)
+    task._mask_entities(batch)
+    masked, bounds = batch.pieces.ravel() == tokenizer.mask_token_id, task.train.piece_bounds
+    hidden = [masked[batch.firsts[start:end]] for start, end in zip(spans.starts, spans.ends)]
+    assert all(words.all() or not words.any() for words in hidden)
+    chosen = np.array([words.all() for words in hidden])
+    assert chosen.mean() == pytest.approx(share, abs=0.05)
+    assert masked.sum() == (bounds[spans.ends] - bounds[spans.starts])[chosen].sum()

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from spanmill.api.reading import read_corpus
 from spanmill.api.tagging import open_inputs
@@ -13,14 +13,14 @@ from spanmill.archive.sampling import sample
 from spanmill.distillation.lessons import lessons
 from spanmill.distillation.measuring import Measured, measure
 from spanmill.errors import SpanmillError
-from spanmill.files import atomic, copy, digest_json, remove
+from spanmill.files import atomic, digest_json
 from spanmill.machine import usable_cores
-from spanmill.models.backends import NATIVE, open_tagger
-from spanmill.models.manifest import CASCADE, MANIFEST, Manifest
+from spanmill.models.combining import own_copy, require_part
+from spanmill.models.manifest import CASCADE, Manifest
 from spanmill.models.origin import Origin, find_model
 from spanmill.scaffold import current_workspace
 from spanmill.tables import Corpus, Examples
-from spanmill.taggers.protocol import Student, Tagger
+from spanmill.taggers.protocol import Student
 
 # In points of F1. Two good models disagree on many entities that neither is better at.
 BUDGET, UNLABELLED_BUDGET = 0.3, 3.0
@@ -48,16 +48,18 @@ def distill(
     out, threads, teacher = Path(out).resolve(), threads or usable_cores(), find_model(model)
     refuse_to_overwrite(out)
     ready = _trained_student(student, settings, teacher)
-    _check_request(teacher, out, has_input=data is not None or bool(documents))
+    if data is None and not documents:
+        raise SpanmillError("a student needs something to learn from. Give --data, --documents or both.")
+    require_part(teacher, out)
     labelled = read_corpus(data) if isinstance(data, str | Path) else data
     labelled = {"train": labelled} if isinstance(labelled, Examples) else labelled
     texts = _texts(documents, words, reading) if documents and not (ready and labelled) else []
     budget = budget if budget is not None else BUDGET if labelled else UNLABELLED_BUDGET
     with checkpoints(out) as work:
-        teacher = _own_copy(teacher, work / "teacher")
+        teacher = own_copy(teacher, work / "teacher")
         corpus = lessons(teacher, labelled, texts, threads)
         if ready:
-            pupil = _own_copy(ready, work / "student")
+            pupil = own_copy(ready, work / "student")
         else:
             choices: dict[str, Any] = {"settings": settings, "seed": seed, "threads": threads}
             pupil = train(corpus, str(student), work / "student", **choices).origin
@@ -71,21 +73,12 @@ def distill(
     return measured
 
 
-def _check_request(teacher: Origin, out: Path, *, has_input: bool) -> None:
-    if not has_input:
-        raise SpanmillError("a student needs something to learn from. Give --data, --documents or both.")
-    if teacher.manifest.family == CASCADE:
-        raise SpanmillError(f"{teacher.folder}: this is a cascade already. Name the teacher folder in it.")
-    if teacher.folder and (out.is_relative_to(teacher.folder) or teacher.folder.is_relative_to(out)):
-        raise SpanmillError(f"{out}: this would replace or change the model itself. Choose another --out.")
-
-
 def _trained_student(student: str | Path, settings: dict[str, Any] | None, teacher: Origin) -> Origin | None:
     """None if it is the name of a tagger, which is still to be trained."""
     params = current_workspace().params
     ready = None if student in params.taggers or not Path(student).exists() else find_model(student)
     spec = ready.spec() if ready else params.tagger(str(student), settings)
-    if not issubclass(spec.tagger_class(), Student):
+    if spec.settings.is_ready_made() or not issubclass(spec.tagger_class(), Student):
         raise SpanmillError(f"{student}: a student must know how sure it is. Choose crf or a transformer.")
     if ready and (foreign := sorted(set(ready.manifest.labels) - set(teacher.manifest.labels))):
         raise SpanmillError(f"{student}: it has types that its teacher lacks: {', '.join(foreign)}.")
@@ -100,23 +93,13 @@ def _texts(documents: Input, words: int, reading: dict[str, Any]) -> list[str]:
     return texts
 
 
-def _own_copy(origin: Origin, folder: Path) -> Origin:
-    """So that the cascade loads without the network, and outlives the models that it was made of."""
-    with atomic(folder) as scratch:
-        if origin.folder and (origin.folder / MANIFEST).exists():
-            copy(origin.folder, scratch)
-            remove(scratch / "seeds")
-        else:
-            origin.manifest.write(scratch)
-            cast(Tagger, open_tagger(origin, NATIVE, 1)).save(scratch)
-    return find_model(folder)
-
-
 def _manifest(student: Origin, teacher: Origin, measured: Measured) -> Manifest:
     return replace(
         teacher.manifest,
         tagger=f"{student.manifest.tagger}, then {teacher.manifest.tagger}",
         family=CASCADE,
+        label_map=None,
+        search=[],
         settings={"threshold": measured.threshold, "budget": measured.budget},
         seed=student.manifest.seed,
         threads=student.manifest.threads,

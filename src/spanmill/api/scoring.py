@@ -1,13 +1,15 @@
 """Scores files, lists of tags, or a model."""
 
 import logging
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from spanmill.api.reading import choose_split, resolve
-from spanmill.errors import SpanmillError
+from spanmill.errors import SpanmillError, unknown_name
 from spanmill.formats.options import ReadOptions
+from spanmill.models.labels import Relabelled
 from spanmill.models.model import Model
 from spanmill.models.origin import find_model
 from spanmill.schemes import Tags, chunk, decode
@@ -16,7 +18,7 @@ from spanmill.scoring.records import Scores
 from spanmill.scoring.scores import score_examples, score_spans
 from spanmill.spans import SpanArray
 from spanmill.tables import Corpus, Examples, write_table
-from spanmill.taggers.protocol import predict
+from spanmill.taggers.protocol import counts_of, predict
 
 log = logging.getLogger(__name__)
 
@@ -49,8 +51,12 @@ def evaluate(
     beta: float = 1.0,
     tag_column: int | str | None = None,
     predictions: str | Path | None = None,
+    labels: Mapping[str, str] | None = None,
 ) -> Scores:
-    """Tag and score a file, or the test split of a corpus. `predictions` names a Parquet file to write."""
+    """Tag and score a file, or the test split of a corpus. `predictions` names a Parquet file to write.
+
+    `labels` renames the model's types, and drops those that it maps to O.
+    """
     if predictions and (Path(predictions).exists() or Path(predictions).suffix != ".parquet"):
         raise SpanmillError(f"{predictions}: name a .parquet file that does not exist yet.")
     if isinstance(data, str | Path):
@@ -59,9 +65,15 @@ def evaluate(
         name, corpus = "the data", {"test": data} if isinstance(data, Examples) else data
     gold = choose_split(corpus, split, name, default="test")
     loaded = model if isinstance(model, Model) else Model(find_model(model))
-    if unknown := sorted(gold.span_array.counts().keys() - set(loaded.manifest.labels)):
+    labels, own = labels or {}, loaded.manifest.labels
+    if strange := sorted(labels.keys() - set(own)):
+        raise SpanmillError(f"the label map has an {unknown_name('type of this model', strange[0], own)}")
+    if unknown := sorted(gold.span_array.counts().keys() - {labels.get(label, label) for label in own}):
         log.warning("the model was not trained on these types: %s", ", ".join(unknown))
-    spans = predict(loaded.tagger, gold)
+    tagger = Relabelled(loaded.tagger, labels, None) if labels else loaded.tagger
+    before, spans = Counter(counts_of(tagger)), predict(tagger, gold)
+    if counts := Counter(counts_of(tagger)) - before:
+        log.info("%s", "; ".join(f"{name}: {count:,}" for name, count in counts.items()))
     if predictions:
         write_table(gold.with_predictions(spans), Path(predictions))
     return score_examples(gold, spans, beta=beta, train=corpus.get("train") if len(corpus) > 1 else None)

@@ -10,7 +10,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from spanmill.api.reading import resolve
-from spanmill.corpora.splitting import complete_splits
+from spanmill.corpora.splitting import complete_splits, subsample
 from spanmill.errors import SpanmillError
 from spanmill.files import digest_json, remove
 from spanmill.formats.options import ReadOptions
@@ -50,11 +50,12 @@ def train(
 
     require_valid(name, corpus, source.declared if source else None)
     corpus, threads = complete_splits(corpus, ("validation",)), threads or usable_cores()
-    splits = corpus["train"], corpus["validation"]
-    types = source.descriptions() if source and spec.settings.reads_descriptions() else {}
-    inputs = digest_json(
-        [list(map(_digest, splits)), asdict(spec.settings), seed, threads, spec.stamp(), types]
+    splits = (
+        subsample(corpus["train"], source.entry.train_sentences if source else None),
+        corpus["validation"],
     )
+    types = source.descriptions() if source and spec.settings.reads_descriptions() else {}
+    inputs = digest_json([list(map(_digest, splits)), asdict(spec), seed, threads, spec.stamp(), types])
     with checkpoints(out) as folder:
         run = Run(seed=seed, threads=threads, checkpoints=folder / inputs, descriptions=types)
         trained = train_model(spec, *splits, run, inputs, out)

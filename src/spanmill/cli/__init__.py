@@ -11,7 +11,7 @@ from spanmill.errors import SpanmillError, unknown_name
 
 COMMANDS = (
     *("init", "run", "ui", "publish", "list"),
-    *("convert", "check", "train", "evaluate", "tag", "distill"),
+    *("convert", "check", "train", "evaluate", "tag", "distill", "ensemble"),
     *("find", "show", "export", "score", "compare", "stage"),
 )
 

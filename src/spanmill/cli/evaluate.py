@@ -10,6 +10,7 @@ from spanmill.cli import options
 @click.argument("data")
 @options.split
 @click.option("--predictions", metavar="FILE.parquet", help="Also save the predictions.")
+@options.labels
 @options.beta
 @options.tag_column
 @options.as_json

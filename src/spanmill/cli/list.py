@@ -39,7 +39,7 @@ def _taggers() -> list[dict[str, str | None]]:
             "name": spec.name,
             "family": spec.family,
             "description": str(spec.settings),
-            "missing": spec.settings.obstacle(),
+            "missing": spec.obstacle(),
         }
         for spec in map(params.tagger, params.taggers)
     ]

@@ -18,10 +18,14 @@ def _column(ctx: click.Context, parameter: click.Parameter, value: str | None) -
     return int(value) if value and value.removeprefix("-").isdecimal() else value
 
 
-def _settings(ctx: click.Context, parameter: click.Parameter, pairs: tuple[str, ...]) -> dict[str, Any]:
+def _pairs(ctx: click.Context, parameter: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
     if wrong := [pair for pair in pairs if "=" not in pair]:
-        raise click.BadParameter(f"expected KEY=VALUE, got {wrong[0]!r}.")
-    return {key: _value(text) for key, text in (pair.split("=", 1) for pair in pairs)}
+        raise click.BadParameter(f"expected {parameter.metavar}, got {wrong[0]!r}.")
+    return dict(pair.split("=", 1) for pair in pairs)
+
+
+def _settings(ctx: click.Context, parameter: click.Parameter, pairs: tuple[str, ...]) -> dict[str, Any]:
+    return {key: _value(text) for key, text in _pairs(ctx, parameter, pairs).items()}
 
 
 def _value(text: str) -> Any:
@@ -38,6 +42,14 @@ def _value(text: str) -> Any:
 
 settings = click.option(
     "--set", "settings", multiple=True, callback=_settings, metavar="KEY=VALUE", help="Change a setting."
+)
+labels = click.option(
+    "--map",
+    "labels",
+    multiple=True,
+    callback=_pairs,
+    metavar="TYPE=NEW",
+    help="Rename a type, or drop it as O.",
 )
 seed = click.option("--seed", type=click.IntRange(0, 2**32 - 1), default=1, show_default=True)
 threads = click.option("--threads", type=click.IntRange(1), help="[default: all cores]")

@@ -3,12 +3,12 @@ from importlib import import_module
 
 import click
 
-from spanmill.stages import CELL_STAGES, CORPUS_STAGES, STAGES
+from spanmill.stages import CELL_STAGES, CORPUS_STAGES, LISTED_STAGES, STAGES
 
 
 @click.command("stage")
 @click.argument("stage", type=click.Choice(STAGES))
-@click.argument("names", nargs=-1, metavar="[CORPUS [TAGGER] | ARCHIVE]")
+@click.argument("names", nargs=-1, metavar="[CORPUS [TAGGER] | NAME]")
 def command(stage: str, names: tuple[str, ...]) -> None:
     """Run one stage, stale or not. This is what dvc.yaml calls."""
     from spanmill.machine import THREAD_POOLS
@@ -21,8 +21,8 @@ def command(stage: str, names: tuple[str, ...]) -> None:
         known = {(corpus,): [corpus] for corpus in params.corpora}
     elif stage in CELL_STAGES:
         known = {(cell.corpus, cell.tagger): [cell] for cell in params.cells.values()}
-    elif stage == "tag":
-        known = {(archive,): [archive] for archive in params.archives}
+    elif stage in LISTED_STAGES:
+        known = {(name,): [name] for name in getattr(params, LISTED_STAGES[stage])}
     if not known:
         raise click.UsageError(f"params.yaml lists nothing for {stage}.")
     if names not in known:

@@ -18,5 +18,11 @@ def command(data: str, tagger: str, out: Path, **choices: Any) -> None:
     """Train a tagger on DATA: a corpus, a file or a folder."""
     from spanmill.api.training import train
 
-    model = train(data, tagger, out, **choices)
-    click.echo(f"{out}: validation micro-F1 {model.manifest.validation_f1:.2f}")
+    manifest = train(data, tagger, out, **choices).manifest
+    if manifest.validation_f1 is None:
+        click.echo(f"{out}: ready-made, for the types {', '.join(manifest.labels)}")
+        return
+    chosen = max(manifest.search, key=lambda trial: trial.validation_f1, default=None)
+    click.echo(
+        f"{out}: validation micro-F1 {manifest.validation_f1:.2f}{f', with {chosen}' if chosen else ''}"
+    )

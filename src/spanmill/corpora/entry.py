@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Annotated
+
+from annotated_types import Ge
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -11,6 +14,7 @@ class CorpusEntry:
     path: str | None = None  # a file or folder; under a catalogue name, the user's own copy of that corpus
     accept_terms: bool = False  # lets a licensed corpus be downloaded
     tag_column: int | str | None = None
+    train_sentences: Annotated[int, Ge(1)] | None = None  # train on a fixed sample of this size
     title: str | None = None
     licence: str | None = None
     note: str | None = None

@@ -15,4 +15,5 @@ def fingerprint(name: str, entry: CorpusEntry, workspace: Path) -> dict[str, Any
         "declaration": digest(declaration_path(name)) if name in corpus_names() else None,
         "files": [digest(file) for file in files if file and file.exists()],
         "tag_column": entry.tag_column,
+        "train_sentences": entry.train_sentences,
     }

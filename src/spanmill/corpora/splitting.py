@@ -37,7 +37,7 @@ def hold_out(examples: Examples, size: int, seed: str) -> tuple[Examples, Exampl
         raise SpanmillError(f"too few different sentences to hold out a {seed} split. Label more data.")
     left = Counter(examples.span_array.counts())
     held: list[int] = []
-    for key in sorted(groups, key=lambda key: hashlib.sha256(f"{seed}:{key}".encode()).digest()):
+    for key in sorted(groups, key=lambda key: _lot(seed, key)):
         if len(held) + len(groups[key]) <= size:
             taken = Counter(span.label for row in groups[key] for span in spans[row])
             if all(count < left[label] for label, count in taken.items()):
@@ -46,6 +46,18 @@ def hold_out(examples: Examples, size: int, seed: str) -> tuple[Examples, Exampl
     held = held or min(groups.values(), key=len)
     rest = examples.take(np.setdiff1d(np.arange(len(examples)), held))
     return Examples(rest.table, examples.repairs), examples.take(sorted(held))
+
+
+def subsample(examples: Examples, size: int | None) -> Examples:
+    """So many sentences, in their order. A smaller sample is part of a larger."""
+    if size is None:
+        return examples
+    rows = sorted(range(len(examples)), key=lambda row: _lot("train", row))[:size]
+    return Examples(examples.take(sorted(rows)).table, examples.repairs)
+
+
+def _lot(seed: str, key: object) -> bytes:
+    return hashlib.sha256(f"{seed}:{key}".encode()).digest()
 
 
 def _groups(examples: Examples) -> dict[str, list[int]]:

@@ -37,11 +37,9 @@ class EncoderTagger:
         """Gather every word's emissions first, so that a mention across two windows is found once, whole."""
         bounds = bounds_of(len(sentence.tokens) for sentence in sentences)
         read, words = (sentences, np.arange(bounds[-1])) if self.reader.context else _distinct(sentences)
-        return decode_chains(
-            self._emissions(Windows(read, self.reader))[words], self.moves, self.tags, bounds
-        )
+        return decode_chains(self.emissions(Windows(read, self.reader))[words], self.moves, self.tags, bounds)
 
-    def _emissions(self, windows: Windows) -> Floats:
+    def emissions(self, windows: Windows) -> Floats:
         emissions = np.empty((len(windows.piece_bounds) - 1, len(self.tags)), np.float32)
 
         def fill(items_and_width: tuple[Ints, int]) -> None:

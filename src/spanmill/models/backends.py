@@ -1,5 +1,6 @@
 """Loads a model on a named back end."""
 
+from itertools import cycle
 from pathlib import Path
 from typing import Any, cast
 
@@ -7,9 +8,11 @@ from filelock import FileLock
 from safetensors import SafetensorError
 
 from spanmill.engine.cascade import Cascade
+from spanmill.engine.voting import Ensemble
 from spanmill.errors import SpanmillError
 from spanmill.files import atomic, digest_json
 from spanmill.machine import cache_folder, cpu_name
+from spanmill.models.labels import Relabelled
 from spanmill.models.manifest import CASCADE, MANIFEST, read_manifest
 from spanmill.models.origin import Origin
 from spanmill.stamps import code_stamp
@@ -31,11 +34,18 @@ def exact_backend(origin: Origin) -> str:
 
 
 def open_tagger(origin: Origin, backend: str, threads: int) -> Tags:
-    """A cascade's `backend` may name one for each tier, as in `int8+bf16`."""
-    if origin.manifest.family == CASCADE:
-        names = (backend.split("+") * 2)[:2]
-        student, teacher = (open_tagger(m, name, threads) for m, name in zip(origin.members, names))
-        return Cascade(cast(Student, student), teacher, origin.manifest.settings["threshold"])
+    """For a model that is made of others, `backend` may name one for each, as in `int8+bf16`."""
+    manifest = origin.manifest
+    if manifest.parts():
+        parts = [open_tagger(m, name, threads) for m, name in zip(origin.members, cycle(backend.split("+")))]
+        if manifest.family == CASCADE:
+            return Cascade(cast(Student, parts[0]), parts[1], manifest.settings["threshold"])
+        return Ensemble(parts, manifest.settings["votes"])
+    tagger = _open(origin, backend, threads)
+    return tagger if manifest.label_map is None else Relabelled(tagger, manifest.label_map, manifest.labels)
+
+
+def _open(origin: Origin, backend: str, threads: int) -> Tags:
     if backend == INT8:
         from spanmill.engine.int8.runtime import load_export
 
@@ -67,7 +77,7 @@ def _export(origin: Origin) -> Path:
             from spanmill.engine.int8.export import write_export
             from spanmill.neural.bert_weights import bert_weights
 
-            full = cast(Encoder, open_tagger(origin, FP32, 1))
+            full = cast(Encoder, _open(origin, FP32, 1))
             if not (weights := bert_weights(*full.parts())):
                 raise NoExportError(f"{origin.manifest.tagger}: its architecture has no int8 back end.")
             with atomic(folder) as scratch:

@@ -7,12 +7,12 @@ from typing import Any
 from spanmill.errors import SpanmillError
 from spanmill.files import read_json, write_json
 from spanmill.parsing import parse
+from spanmill.runs import Trial
 from spanmill.words import Style
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
-CASCADE = "cascade"  # in place of a family, for a folder that holds two models
-TIERS = ("student", "teacher")
+CASCADE, ENSEMBLE = "cascade", "ensemble"  # in place of a family, for a folder that holds several models
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,12 +22,20 @@ class Manifest:
     family: str
     settings: dict[str, Any]  # all of them, defaults included
     labels: list[str]
+    label_map: dict[str, str] | None = None  # if there is one, types outside `labels` are dropped after it
     style: Style = field(default_factory=Style)  # of the words that it was trained on
     # A ready-made model has none of the rest.
     seed: int | None = None
     threads: int | None = None
     validation_f1: float | None = None
+    search: list[Trial] = field(default_factory=list)  # the grid that its settings were chosen from
     inputs: str | None = None  # a digest of all that training depended on
+
+    def parts(self) -> list[str]:
+        """The folders of the models that it is made of."""
+        if self.family == ENSEMBLE:
+            return [f"member-{number + 1}" for number in range(self.settings["members"])]
+        return ["student", "teacher"] if self.family == CASCADE else []
 
     def write(self, folder: Path) -> None:
         write_json(folder / MANIFEST, asdict(self))

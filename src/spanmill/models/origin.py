@@ -10,7 +10,7 @@ from typing import Any
 from spanmill.catalog import TaggerSpec, parse_tagger
 from spanmill.errors import SpanmillError
 from spanmill.files import digest, digest_json, read_json
-from spanmill.models.manifest import CASCADE, MANIFEST, TIERS, Manifest, read_manifest
+from spanmill.models.manifest import MANIFEST, Manifest, read_manifest
 from spanmill.schemes import OUTSIDE, split_tag
 
 _HUB_ID = re.compile(r"(?P<repository>\w[\w.-]*/\w[\w.-]*)(?:@(?P<revision>\S+))?")
@@ -25,7 +25,7 @@ class Origin:
 
     @cached_property
     def digest(self) -> str:
-        if self.folder and self.manifest.family != CASCADE:
+        if self.folder and not self.manifest.parts():
             return digest(self.folder)
         tiers = [member.digest for member in self.members if member is not self]
         return digest_json([asdict(self.manifest), tiers])
@@ -40,9 +40,9 @@ class Origin:
 
     @cached_property
     def members(self) -> list["Origin"]:
-        """The student and teacher of a cascade, or else this model alone."""
-        if self.folder and self.manifest.family == CASCADE:
-            return [find_model(self.folder / tier) for tier in TIERS]
+        """The parts of a cascade or an ensemble, or else this model alone."""
+        if self.folder and (parts := self.manifest.parts()):
+            return [find_model(self.folder / part) for part in parts]
         return [self]
 
 

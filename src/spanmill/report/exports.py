@@ -14,7 +14,7 @@ FORMULA_STARTS = ("=", "+", "-", "@")
 
 def scores_csv(study: Study) -> str:
     rows = []
-    for cell in study.finished:
+    for cell in [*study.finished, *(transfer.result for transfer in study.results.transfers)]:
         for run in cell.seeds:
             rates = run.scores.micro.precision, run.scores.micro.recall, micro(run.scores), macro(run.scores)
             rows.append((cell.corpus, cell.tagger, run.seed, *rates))

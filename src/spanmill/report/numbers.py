@@ -23,3 +23,7 @@ def span_of(interval: Interval) -> str:
 
 def size(n_bytes: float) -> str:
     return f"{rounded(n_bytes / 1e6)} MB" if n_bytes >= 1e6 else f"{rounded(n_bytes / 1e3)} kB"
+
+
+def with_spread(mean: float, deviation: float | None) -> tuple[str, str]:
+    return f"{mean:.2f}", "" if deviation is None else f"± {deviation:.2f}"

@@ -6,7 +6,17 @@ from spanmill.files import atomic
 from spanmill.report import exports
 from spanmill.report.blocks import figures_in
 from spanmill.report.markup import render
-from spanmill.report.sections import corpora, differences, method, mistakes, ranks, scores, speed, verdict
+from spanmill.report.sections import (
+    corpora,
+    differences,
+    method,
+    mistakes,
+    protocol,
+    ranks,
+    scores,
+    speed,
+    verdict,
+)
 from spanmill.report.study import Study
 from spanmill.results import StudyResults
 
@@ -15,8 +25,11 @@ SECTIONS = [
     scores.section,
     ranks.section,
     differences.section,
+    protocol.transfers,
     speed.section,
     mistakes.section,
+    protocol.counts,
+    protocol.searches,
     corpora.section,
     method.section,
 ]

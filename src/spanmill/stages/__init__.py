@@ -2,4 +2,5 @@
 
 CORPUS_STAGES = ("fetch", "normalize", "validate")
 CELL_STAGES = ("train", "predict", "score", "speed")
-STAGES = ("stamp", *CORPUS_STAGES, *CELL_STAGES, "report", "tag")
+LISTED_STAGES = {"transfer": "transfers", "ensemble": "ensembles", "tag": "archives"}  # in params.yaml
+STAGES = ("stamp", *CORPUS_STAGES, *CELL_STAGES, *LISTED_STAGES, "report")

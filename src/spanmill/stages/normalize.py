@@ -1,7 +1,7 @@
 """Reads raw files into three Parquet splits."""
 
 from spanmill.corpora.sources import CorpusSource
-from spanmill.corpora.splitting import complete_splits
+from spanmill.corpora.splitting import complete_splits, subsample
 from spanmill.errors import SpanmillError
 from spanmill.files import atomic, read_json, write_json
 from spanmill.tables import Examples, write_corpus
@@ -16,6 +16,7 @@ def run(workspace: Workspace, corpus: str) -> None:
         # Name the user's own file, since correcting our copy of it would not last.
         own = entry.own_files(workspace.root) or raw
         raise SpanmillError(str(error).replace(str(raw), str(own if own.is_dir() else own.parent))) from None
+    splits["train"] = subsample(splits["train"], entry.train_sentences)
     repairs = Examples.concatenate(list(splits.values())).repairs
     with atomic(workspace.bio(corpus)) as scratch:
         write_corpus(splits, scratch)

@@ -9,7 +9,7 @@ from spanmill.files import atomic, read_json
 from spanmill.params import Cell
 from spanmill.parsing import parse
 from spanmill.report.render import write_report
-from spanmill.results import CellResult, CorpusResult, SeedResult, Speed, StudyResults
+from spanmill.results import CellResult, CorpusResult, SeedResult, Speed, StudyResults, TransferResult
 from spanmill.workspace import Workspace
 
 
@@ -21,15 +21,25 @@ def run(workspace: Workspace) -> None:
 
 def gather(workspace: Workspace) -> StudyResults:
     params = workspace.params
-    used = {cell.corpus for cell in params.cells.values()}
-    corpora = {name: _corpus(workspace, name) for name in params.corpora if name in used}
+    corpora = {name: _corpus(workspace, name) for name in params.corpora}
+    cells = [*params.cells.values(), *params.ensembles.values()]
+    taggers = {cell.tagger: str(params.tagger(cell.tagger).settings) for cell in params.cells.values()}
     return StudyResults(
         name=params.study.name,
         title=params.study.title,
         alpha=params.study.alpha,
-        corpora=corpora,
-        taggers={cell.tagger: str(params.tagger(cell.tagger).settings) for cell in params.cells.values()},
-        cells=[_cell(workspace, cell, corpora[cell.corpus] is not None) for cell in params.cells.values()],
+        corpora={name: corpus for name, corpus in corpora.items() if any(c.corpus == name for c in cells)},
+        taggers=taggers | {ensemble.tagger: str(ensemble) for ensemble in params.ensembles.values()},
+        cells=[_cell(workspace, cell, bool(corpora[cell.corpus])) for cell in cells],
+        transfers=[
+            TransferResult(
+                t.tagger,
+                t.trained_on,
+                t.labels,
+                _cell(workspace, t, all(map(corpora.get, (t.corpus, t.trained_on)))),
+            )
+            for t in params.transfers.values()
+        ],
     )
 
 
@@ -48,10 +58,9 @@ def _corpus(workspace: Workspace, name: str) -> CorpusResult | None:
 def _cell(workspace: Workspace, cell: Cell, corpus_is_current: bool) -> CellResult:
     inputs, scores = workspace.inputs(cell), workspace.scores(cell)
     if corpus_is_current and (seeds := _current(scores, list[SeedResult], inputs)):
-        return CellResult(
-            cell.corpus, cell.tagger, seeds, None, _current(workspace.speed(cell), Speed, inputs)
-        )
-    return CellResult(cell.corpus, cell.tagger, [], "out of date" if scores.exists() else "not run", None)
+        speed = _current(workspace.speed(cell), Speed | None, inputs)
+        return CellResult(cell.corpus, cell.column, seeds, None, speed)
+    return CellResult(cell.corpus, cell.column, [], "out of date" if scores.exists() else "not run", None)
 
 
 def _current(path: Path, kind: Any, inputs: str) -> Any:

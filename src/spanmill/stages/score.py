@@ -17,13 +17,17 @@ MIN_DOCUMENTS = 30  # with fewer, resampling documents says too little
 
 
 def run(workspace: Workspace, cell: Cell) -> None:
-    train, test = (read_split(workspace.bio(cell.corpus), split) for split in ("train", "test"))
+    train = read_split(workspace.bio(getattr(cell, "trained_on", cell.corpus)), "train")
+    test = read_split(workspace.bio(cell.corpus), "test")
     seeds = []
     for seed in workspace.params.training.seeds:
         folder = workspace.predictions(cell) / f"seed-{seed}"
         predicted, manifest = read_split(folder, "test").span_array, read_json(folder / "manifest.json")
         scores = score_examples(test, predicted, train=train)
-        seeds.append(asdict(SeedResult(seed, scores, manifest["validation_f1"], _units(test, predicted))))
+        result = SeedResult(seed, scores, manifest["validation_f1"], _units(test, predicted))
+        seeds.append(
+            asdict(result) | {"search": manifest["search"], "counts": read_json(folder / "counts.json")}
+        )
     write_json(workspace.scores(cell), {"inputs": manifest["inputs"], "result": seeds})
 
 

@@ -18,8 +18,14 @@ _MAX_SENTENCES, _WARM_UP_SENTENCES, _MIN_SECONDS = 5000, 20, 0.5
 
 
 def run(workspace: Workspace, cell: Cell) -> None:
-    folder, threads = workspace.model(cell), workspace.params.training.threads
-    model = Model(find_model(folder), threads)
+    model = Model(find_model(workspace.model(cell)), workspace.params.training.threads)
+    timed = model.origin.spec().settings.is_timed()
+    result = asdict(_measure(workspace, cell, model)) if timed else None
+    write_json(workspace.speed(cell), {"inputs": model.manifest.inputs, "result": result})
+
+
+def _measure(workspace: Workspace, cell: Cell, model: Model) -> Speed:
+    folder = workspace.model(cell)
     sentences = read_split(workspace.bio(cell.corpus), "test").sentences()[:_MAX_SENTENCES]
     model.tagger.tag(sentences[:_WARM_UP_SENTENCES])
     seconds: list[float] = []
@@ -27,15 +33,14 @@ def run(workspace: Workspace, cell: Cell) -> None:
         started = time.perf_counter()
         model.tagger.tag(sentences)
         seconds.append(time.perf_counter() - started)
-    speed = Speed(
+    return Speed(
         words_per_second=sum(len(sentence.tokens) for sentence in sentences) / median(seconds),
-        threads=threads,
+        threads=model.threads,
         hardware=_gpu_name() or cpu_name(),
         model_bytes=sum(
             f.stat().st_size for f in files_under(folder) if not f.is_relative_to(folder / "seeds")
         ),
     )
-    write_json(workspace.speed(cell), {"inputs": model.manifest.inputs, "result": asdict(speed)})
 
 
 def _gpu_name() -> str | None:

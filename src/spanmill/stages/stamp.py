@@ -18,7 +18,7 @@ from spanmill.workspace import Workspace
 def run(workspace: Workspace) -> None:
     params = workspace.params
     specs = [params.tagger(name) for name in dict.fromkeys(cell.tagger for cell in params.cells.values())]
-    if obstacles := [f"{spec.name}: {cause}" for spec in specs if (cause := spec.settings.obstacle())]:
+    if obstacles := [f"{spec.name}: {cause}" for spec in specs if (cause := spec.obstacle())]:
         raise SpanmillError(" ".join(obstacles))
     remove(workspace.stamps)
     for stage in STAGES[1:]:

@@ -1,6 +1,6 @@
 """Stops a corpus that fails its expectations. Training depends on the statistics that a pass leaves."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from spanmill.corpora.sources import CorpusSource
 from spanmill.files import write_json
@@ -12,6 +12,9 @@ from spanmill.workspace import Workspace
 
 def run(workspace: Workspace, corpus: str) -> None:
     splits = {split: read_split(workspace.bio(corpus), split) for split in SPLITS}
-    require_valid(corpus, splits, CorpusSource.of(corpus, workspace.params.corpora[corpus]).declared)
+    entry = workspace.params.corpora[corpus]
+    if (declared := CorpusSource.of(corpus, entry).declared) and entry.train_sentences:
+        declared = replace(declared, expected={s: n for s, n in declared.expected.items() if s != "train"})
+    require_valid(corpus, splits, declared)
     statistics = {split: asdict(counts) for split, counts in corpus_statistics(splits).items()}
     write_json(workspace.validation(corpus), statistics)

@@ -50,6 +50,11 @@ class Encoder(Tagger, Protocol):
         """The arguments of `neural.bert_weights`."""
 
 
+def counts_of(tagger: Tags) -> dict[str, int]:
+    """A tagger that has something to own up to, such as replies that did not parse, has a method `counts`."""
+    return getattr(tagger, "counts", dict)()
+
+
 def predict(tagger: Tags, examples: Examples) -> SpanArray:
     """Tag labelled sentences without showing the tagger their labels."""
     return SpanArray.from_spans(tagger.tag(examples.sentences()), examples.bounds)

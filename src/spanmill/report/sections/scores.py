@@ -1,7 +1,7 @@
 """The scores: a grid for each metric, then every result in full beside the survey's."""
 
 from spanmill.report.blocks import BLANK, Block, Cell, Columns, Group, Row, Section, Table, folded_if_long
-from spanmill.report.numbers import span_of
+from spanmill.report.numbers import span_of, with_spread
 from spanmill.report.study import METRICS, Measure, Study, macro, mean, micro, spread
 from spanmill.report.survey import CITATION, survey_scores
 from spanmill.results import CellResult
@@ -36,9 +36,8 @@ def _grid_row(study: Study, corpus: str, measure: Measure) -> Row:
 
 
 def _score(study: Study, cell: CellResult, measure: Measure) -> Cell:
-    deviation = spread(cell, measure)
-    note = "" if deviation is None else f"± {deviation:.2f}"
-    return Cell(f"{mean(cell, measure):.2f}", note, best=cell.tagger in study.leaders(cell.corpus, measure))
+    text, note = with_spread(mean(cell, measure), spread(cell, measure))
+    return Cell(text, note, best=cell.tagger in study.leaders(cell.corpus, measure))
 
 
 def _in_full(study: Study) -> Table:
@@ -57,6 +56,7 @@ def _in_full(study: Study) -> Table:
 def _full_row(study: Study, cell: CellResult, surveyed: bool) -> Row:
     interval = study.interval(cell.corpus, cell.tagger)
     published = survey_scores(cell.corpus).get(cell.tagger)
+    validation = [seed.validation_f1 for seed in cell.seeds if seed.validation_f1 is not None]
     return [
         cell.tagger,
         _score(study, cell, micro),
@@ -65,7 +65,7 @@ def _full_row(study: Study, cell: CellResult, surveyed: bool) -> Row:
         *[BLANK if published is None else f"{published:.2f}"] * surveyed,
         f"{mean(cell, lambda scores: scores.micro.precision):.2f}",
         f"{mean(cell, lambda scores: scores.micro.recall):.2f}",
-        f"{sum(seed.validation_f1 for seed in cell.seeds) / len(cell.seeds):.2f}",
+        f"{sum(validation) / len(validation):.2f}" if validation else BLANK,
         str(len(cell.seeds)),
     ]
 

@@ -8,12 +8,14 @@ from spanmill.family import FamilySettings
 
 @dataclass(frozen=True, kw_only=True)
 class Settings(FamilySettings):
-    """A ready-made token-classification model, which tags each word by its first piece."""
+    """A ready-made token-classification model."""
 
     model: str  # a Hub id or a folder
     revision: str | None = None
     window: Annotated[int, Ge(16)] = 256  # in pieces; longer sentences are read in overlapping windows
-    precision: Literal["bf16", "fp32"] = "fp32"
+    precision: Literal["auto", "bf16", "fp32"] = "fp32"
+    # `word` tags each of our words by its first piece. The others are those of `transformers.pipeline`.
+    aggregation: Literal["word", "simple", "first", "average", "max"] = "word"
 
     def packages(self) -> dict[str, str]:
         return {"torch": "torch", "transformers": "transformers"}
@@ -28,4 +30,7 @@ class Settings(FamilySettings):
         return True
 
     def __str__(self) -> str:
-        return f"{self.model.rstrip('/').rpartition('/')[2]}, ready-made"
+        aggregation = (
+            "" if self.aggregation == "word" else f", with the pipeline's {self.aggregation} aggregation"
+        )
+        return f"{self.model.rstrip('/').rpartition('/')[2]}, ready-made{aggregation}"

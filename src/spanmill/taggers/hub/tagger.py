@@ -11,11 +11,12 @@ from transformers import AutoModelForTokenClassification
 from spanmill.chain import Chains
 from spanmill.engine.tagging import EncoderTagger
 from spanmill.neural.backend import Inputs, TorchBackend
-from spanmill.neural.hardware import halve_linear_layers, pick_device
+from spanmill.neural.hardware import halve_linear_layers, pick_device, uses_bf16
 from spanmill.neural.pretrained import load_pretrained, reader_for
 from spanmill.runs import Run
 from spanmill.spans import Sentence, Span
 from spanmill.tables import Examples
+from spanmill.taggers.hub.aggregation import weigh_pieces
 from spanmill.taggers.hub.settings import Settings
 
 
@@ -33,7 +34,8 @@ class _Network(nn.Module):
 class Tagger:
     def __init__(self, settings: Settings, name: str | Path, revision: str | None, threads: int) -> None:
         self.model, self.tokenizer = load_pretrained(AutoModelForTokenClassification, name, revision, 0)
-        device, bf16 = pick_device(), settings.precision == "bf16"
+        self.aggregation, device = settings.aggregation, pick_device()
+        bf16 = uses_bf16(device, settings.precision)
         if bf16:
             halve_linear_layers(self.model)
         tags = tuple(tag for _, tag in sorted(self.model.config.id2label.items()))
@@ -52,16 +54,19 @@ class Tagger:
         return cls.ready_made(settings, run.threads)
 
     def tag(self, sentences: Sequence[Sentence]) -> list[tuple[Span, ...]]:
-        return self._engine.tag(sentences)
+        return self.weigh(sentences).spans.to_spans()
 
     def weigh(self, sentences: Sequence[Sentence]) -> Chains:
-        return self._engine.weigh(sentences)
+        if self.aggregation == "word":
+            return self._engine.weigh(sentences)
+        return weigh_pieces(self._engine, sentences, self.aggregation)
 
     def engine(self) -> EncoderTagger:
         return self._engine
 
     def parts(self) -> tuple[Any, ...]:
-        return self.model.base_model, getattr(self.model, "classifier", None)
+        head = getattr(self.model, "classifier", None)
+        return self.model.base_model, head if self.aggregation == "word" else None  # int8 tags whole words
 
     def save(self, folder: Path) -> None:
         self.model.save_pretrained(folder / "hub")

@@ -20,6 +20,7 @@ class Settings(Schedule, FamilySettings):
     dropout: Annotated[float, Interval(ge=0, lt=1)] = 0.1
     frozen_layers: Annotated[int, Ge(0)] = 0  # the lowest, which change least and cost as much as the rest
     train_embeddings: bool = False  # the table of pieces, which costs much time and seldom helps
+    mask_entities: Annotated[float, Interval(ge=0, le=1)] = 0.0  # the share of mentions hidden in training
 
     def packages(self) -> dict[str, str]:
         return {"torch": "torch", "transformers": "transformers"}
@@ -32,4 +33,5 @@ class Settings(Schedule, FamilySettings):
 
     def __str__(self) -> str:
         context = ", document context" if self.context else ""
-        return f"{self.encoder.rstrip('/').rpartition('/')[2]}, fine-tuned, {self.head} head{context}"
+        masked = f", {self.mask_entities:.0%} of entities masked" if self.mask_entities else ""
+        return f"{self.encoder.rstrip('/').rpartition('/')[2]}, fine-tuned, {self.head} head{context}{masked}"

@@ -4,14 +4,16 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Self
 
+import numpy as np
 import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 from transformers import AutoModel
 
 from spanmill.chain import Chains
-from spanmill.engine.pieces import Windows
+from spanmill.engine.pieces import NO_WORD, Batch, Windows
 from spanmill.engine.tagging import EncoderTagger
+from spanmill.errors import SpanmillError
 from spanmill.files import read_json, write_json
 from spanmill.neural.backend import TorchBackend
 from spanmill.neural.hardware import halve_linear_layers, pick_device, uses_bf16
@@ -20,7 +22,7 @@ from spanmill.neural.pretrained import load_pretrained, reader_for
 from spanmill.runs import Run
 from spanmill.schemes import encode, tag_names
 from spanmill.scoring.matching import micro_f1
-from spanmill.spans import Ints, Sentence, Span
+from spanmill.spans import Ints, Sentence, Span, concatenated_ranges
 from spanmill.tables import Examples
 from spanmill.taggers.transformer.network import Network
 from spanmill.taggers.transformer.settings import Settings
@@ -87,7 +89,10 @@ class FineTuning:
         self.network: nn.Module = tagger.network
         self.train = Windows(train.sentences(), tagger.reader)
         self.lengths = self.train.lengths
-        self.gold = encode(train.span_array.outermost(), tagger.settings.scheme).codes
+        self.mentions = train.span_array.outermost()
+        self.gold = encode(self.mentions, tagger.settings.scheme).codes
+        if tagger.settings.mask_entities and tagger.tokenizer.mask_token_id is None:
+            raise SpanmillError(f"{tagger.settings.encoder} has no mask token. Leave out `mask_entities`.")
         self.validation, self.validation_gold = validation.sentences(), validation.span_array
 
     def rate_factor(self, parameter: str) -> float:
@@ -95,9 +100,19 @@ class FineTuning:
 
     def loss(self, items: Ints) -> Tensor:
         batch = self.train.batch(items)
+        if self.tagger.settings.mask_entities:
+            self._mask_entities(batch)
         emissions = self.tagger.backend.forward(batch.pieces, batch.cases, batch.real, batch.firsts)
         gold = torch.as_tensor(self.gold[batch.words], dtype=torch.long, device=emissions.device)
         return self.tagger.network.head.loss(emissions, gold, batch.lengths)
+
+    def _mask_entities(self, batch: Batch) -> None:
+        """Hide every piece of some mentions, drawn anew each time, so that their context must tell."""
+        hidden = self.mentions[torch.rand(len(self.mentions)).numpy() < self.tagger.settings.mask_entities]
+        chosen = np.isin(batch.words, concatenated_ranges(hidden.starts, hidden.ends))
+        firsts, words, bounds = batch.firsts[chosen], batch.words[chosen], self.train.piece_bounds
+        places = concatenated_ranges(firsts, firsts + bounds[words + 1] - bounds[words])
+        batch.pieces.flat[places], batch.cases.flat[places] = self.tagger.tokenizer.mask_token_id, NO_WORD
 
     def validation_f1(self) -> float:
         return micro_f1(self.validation_gold, self.tagger.weigh(self.validation).spans)

@@ -1,0 +1,21 @@
+"""Combines trained models by vote."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from spanmill.api.training import refuse_to_overwrite
+from spanmill.files import atomic
+from spanmill.models.combining import require_part, write_ensemble
+from spanmill.models.model import Model
+from spanmill.models.origin import find_model
+
+
+def ensemble(models: Sequence[str | Path], out: str | Path, *, votes: int | None = None) -> Model:
+    """Save a model that keeps each mention which so many of `models` find: by default, more than half."""
+    out, members = Path(out).resolve(), [find_model(model) for model in models]
+    refuse_to_overwrite(out)
+    for member in members:
+        require_part(member, out)
+    with atomic(out) as scratch:
+        write_ensemble(members, votes, scratch)
+    return Model(find_model(out))

@@ -1,0 +1,68 @@
+"""Grids, transfers, ensembles and outside predictions in one real DAG."""
+
+import csv
+import io
+
+import pytest
+
+import spanmill
+from spanmill.models.manifest import read_manifest
+
+
+@pytest.fixture(scope="module")
+def study(new_study):
+    news = {"path": "data/sample/news", "train_sentences": 100}
+    transfer = {
+        "corpus": "other",
+        "tagger": "crf",
+        "trained_on": "news",
+        "labels": {"ORG": "LOC", "EVENT": "O"},
+    }
+    study = new_study(
+        corpora=(),
+        taggers=(),
+        sections={
+            "corpora": {"news": news, "other": {"path": "data/sample/news"}},
+            "taggers": {
+                "crf": {"family": "crf", "grid": {"iterations": [1, 30]}},
+                "gold": {"family": "outside", "path": "data/sample/news/test.conll"},
+            },
+            "cells": {name: {"corpus": "news", "tagger": name} for name in ("crf", "gold")},
+            "transfers": {"over": transfer},
+            "ensembles": {"both": {"corpus": "news", "tagger": "vote", "members": ["crf", "gold"]}},
+        },
+    )
+    study.call("spanmill run --jobs 1")
+    return study
+
+
+@pytest.fixture(scope="module")
+def scores(study):
+    return {(row["tagger"], row["seed"]): row for row in csv.DictReader(io.StringIO(study.scores()))}
+
+
+def test_the_first_seed_searches_for_all(study):
+    first, second = (read_manifest(study.root / "models/news/crf" / seed) for seed in ("", "seeds/2"))
+    assert first.settings == second.settings and (len(first.search), len(second.search)) == (2, 0)
+    assert "iterations 30" in (study.root / "reports/sample/README.md").read_text()
+    assert len(spanmill.read(study.root / "data/bio/news/train.parquet")) == 100
+
+
+def test_a_transfer_scores_as_evaluate_does_with_that_map(study, scores, news):
+    expected = spanmill.evaluate(study.root / "models/news/crf", news, labels={"ORG": "LOC", "EVENT": "O"})
+    assert float(scores["crf@news", "1"]["micro_f1"]) == pytest.approx(expected.micro.f1, abs=1e-3)
+    assert "EVENT mentions dropped" in (study.root / "reports/sample/README.md").read_text()
+
+
+def test_what_a_tagger_shares_with_gold_is_its_correct_mentions(scores):
+    assert scores["gold", "1"]["micro_f1"] == scores["vote", "2"]["precision"] == "100.0000"
+    assert scores["vote", "2"]["recall"] == scores["crf", "2"]["recall"]
+
+
+def test_an_edit_to_a_label_map_or_a_vote_trains_nothing(study, tmp_path):
+    study = study.copy(tmp_path)
+    study.edit("params.yaml", "ORG: LOC", "ORG: LOCK")
+    assert "Did you mean 'LOC'" in study.call("spanmill stage transfer over", status=1)
+    study.edit("params.yaml", "ORG: LOCK", "ORG: PER")
+    study.edit("params.yaml", "tagger: vote", "tagger: vote\n    votes: 1")
+    assert study.repro() == {"transfer@over", "ensemble@both", "report"}

@@ -6,9 +6,8 @@ Both sides get the same prompts, and spanmill starts with an empty cache. The F1
 import os
 import shutil
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory, mkdtemp
+from tempfile import TemporaryDirectory
 from unittest import mock
 
 import httpx
@@ -39,18 +38,19 @@ def with_mock(corpus, scratch):
     """What spanmill adds to each request, against a server that knows the labels and takes 20 ms."""
     with serving(Gold(corpus["validation"])) as server:
         server.delay = 0.02
-        against_client("mock endpoint", corpus, corpus["validation"].take(range(400)), server.url, scratch)
+        against_client("mock endpoint", corpus, corpus["validation"].take(range(400)), server.url)
 
 
 def with_llama_cpp(corpus, scratch):
     if not shutil.which("llama-server"):
         print(f"llama.cpp: {INSTALL}")
         return
-    with llama_server(write_gguf(find_weights(*SMOLLM2), scratch / "model.gguf")) as url:
-        against_client("llama.cpp", corpus, corpus["validation"].take(range(SENTENCES)), url, scratch)
+    model = write_gguf(find_weights(*SMOLLM2), scratch / "model.gguf")
+    with llama_server(model, "--cache-ram", "0") as url:  # or the second side would gain from the first
+        against_client("llama.cpp", corpus, corpus["validation"].take(range(SENTENCES)), url)
 
 
-def against_client(title, corpus, data, url, scratch):
+def against_client(title, corpus, data, url):
     os.environ.update(SPANMILL_LLM_URL=url, SPANMILL_LLM_CONCURRENCY=str(CONCURRENCY))
     tagger = prompted(corpus, **SETTINGS)
     bodies = [tagger.asker.source.body(prompt) for prompt in prompts_of(tagger, data)]
@@ -59,15 +59,10 @@ def against_client(title, corpus, data, url, scratch):
         reply = client.post(f"{url}/chat/completions", json=body).raise_for_status().json()
         return reply["choices"][0]["message"]["content"]
 
-    def ours():
-        os.environ["SPANMILL_CACHE"] = mkdtemp(dir=scratch)
-        return partial(prompted(corpus, **SETTINGS).tag, data.sentences())
-
     with httpx.Client(timeout=None, trust_env=False) as client, ThreadPoolExecutor(CONCURRENCY) as pool:
         list(pool.map(post, bodies[:CONCURRENCY]))  # the server keeps the shared beginning for both sides
-        # By turns, since a server is faster on prompts that it has seen.
-        turns = [(timed(lambda: list(pool.map(post, bodies)), 1), timed(ours(), 1)) for _ in range(2)]
-    report(title, tagger, data, *turns[-1])
+        peer = timed(lambda: list(pool.map(post, bodies)), 1)
+    report(title, tagger, data, peer, timed(lambda: tagger.tag(data.sentences()), 1))
 
 
 def with_transformers(corpus, scratch):

@@ -12,6 +12,8 @@ import httpx
 
 SMOLLM2 = "HuggingFaceTB/SmolLM2-135M-Instruct", "12fd25f77366fa6b3b4b768ec3050bf629380bac"
 INSTALL = "run `micromamba install -c conda-forge llama.cpp` and `pip install gguf` first"
+# conda-forge builds for any x86 processor, which makes half precision slow.
+_OPTIONS = ["--offline", "-t", "1", "-c", "4096", "-ctk", "f32", "-ctv", "f32", "-fa", "off"]
 
 
 def write_gguf(folder, target):
@@ -34,8 +36,7 @@ def write_gguf(folder, target):
     for name, tensor in load_file(folder / "model.safetensors").items():
         if count := heads.get(name.split(".")[-2]):  # llama.cpp rotates neighbours, transformers halves
             tensor = tensor.reshape(count, 2, -1, tensor.shape[1]).swapaxes(1, 2).reshape(tensor.shape)
-        array = (tensor.half() if tensor.ndim == 2 else tensor.float()).numpy()
-        out.add_tensor(names.get_name(name, try_suffixes=[".weight"]), array)
+        out.add_tensor(names.get_name(name, try_suffixes=[".weight"]), tensor.float().numpy())
     out.write_header_to_file()
     out.write_kv_data_to_file()
     out.write_tensors_to_file()
@@ -64,7 +65,7 @@ def llama_server(model, *options):
     command = [shutil.which("llama-server"), "-m", model, "--host", "127.0.0.1", "--port", str(port)]
     log = Path(model).with_suffix(".log")
     with log.open("w") as out:
-        process = subprocess.Popen([*command, "--offline", "-t", "1", *options], stdout=out, stderr=out)
+        process = subprocess.Popen([*command, *_OPTIONS, *options], stdout=out, stderr=out)
     try:
         while not _is_ready(port):
             assert process.poll() is None, log.read_text()

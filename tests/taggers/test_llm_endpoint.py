@@ -157,16 +157,21 @@ def test_a_failed_request_is_an_error_and_is_not_cached(fault, requests, cause, 
 
 
 def test_a_request_that_may_have_been_billed_stays_booked(server, news, export):
-    export(retries=0, timeout=0.1)
-    server.script = [(429, {}, ""), None, lambda body: time.sleep(0.3), completion(NOTHING, usage=None)]
-    tagger, totals = prompted(news), []
-    for cause in ("429", "no reply", "TIMEOUT"):
-        with pytest.raises(SpanmillError, match=cause):
-            tagger.tag(numbered(1))
-        totals.append(spent(tagger))
-    export(timeout=60)
-    prompted(news).tag(numbered(1))
-    assert totals[1] > 1024 and [*totals, spent(tagger)] == [n * totals[1] for n in range(4)]
+    export(retries=0)
+    server.script = [(429, {}, ""), None, completion(NOTHING, usage=None)]
+    tagger = prompted(news)
+    with pytest.raises(SpanmillError, match="429"):
+        tagger.tag(numbered(1))
+    assert spent(tagger) == 0
+    with pytest.raises(SpanmillError, match="no reply"):
+        tagger.tag(numbered(1))
+    booked = spent(tagger)
+    tagger.tag(numbered(1))
+    export(timeout=0.2)
+    server.delay = 5
+    with pytest.raises(SpanmillError, match="ReadTimeout"):
+        prompted(news).tag(numbered(2))
+    assert booked > 1024 and spent(tagger) == 3 * booked
 
 
 def test_a_server_that_is_not_there_is_an_error(news, export):
@@ -254,7 +259,7 @@ def test_an_interrupted_run_keeps_its_replies(stop, lost, server, export, train_
 
     def interrupt(body):
         os.kill(process.pid, stop)
-        time.sleep(0.5)
+        time.sleep(1.5)
         return NOTHING
 
     server.script = [NOTHING, NOTHING, interrupt]

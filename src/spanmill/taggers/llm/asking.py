@@ -42,7 +42,7 @@ class Asker:
         if added["replies"]:
             figures = ", ".join(f"{n:,} {name}" for name, n in added.items() if n or name in ALWAYS_SHOWN)
             level = logging.WARNING if added[UNPARSED] else logging.INFO
-            log.log(level, "%s; %s not from the cache.%s", figures, f"{self.new:,}", self.source.summary())
+            log.log(level, "%s. New replies: %s.%s", figures, f"{self.new:,}", self.source.summary())
 
     def _counted(self, reply: Reply) -> str:
         self.counts.update(

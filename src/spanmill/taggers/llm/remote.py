@@ -42,10 +42,11 @@ class Remote:
         """Into the cache. After a failure or Ctrl-C nothing more is sent, but what is in flight is kept."""
         if not self.connection.reached:
             log.info("Sending text to %s at %s", self.settings.model, self.endpoint.host)
-        stop = Event()
+        # Servers reuse their work on a prompt that begins like the last.
+        ordered, stop = sorted(prompts, key=lambda prompt: (prompt.instructions, prompt.turns[:-1])), Event()
         with ThreadPoolExecutor(self.endpoint.concurrency) as pool:
             try:
-                for _ in pool.map(lambda prompt: self._ask(prompt, stop), prompts):
+                for _ in pool.map(lambda prompt: self._ask(prompt, stop), ordered):
                     advance(1)
             finally:
                 stop.set()

@@ -3,7 +3,7 @@ title: Masking 15% of entities in training
 corpora: [conll2003]
 taggers: [unmasked, masked]
 settings:
-  unmasked: {like: distilbert-cased, head: softmax, epochs: 2}
-  masked: {like: distilbert-cased, head: softmax, epochs: 2, mask_entities: 0.15}
+  unmasked: {like: minilm, epochs: 3}
+  masked: {like: minilm, epochs: 3, mask_entities: 0.15}
 transfers:
   wikiann: {trained_on: conll2003}

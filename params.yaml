@@ -15,16 +15,33 @@ corpora:
     title: Sample news
     licence: MIT
     note: Written and labelled by a language model, to exercise the pipeline.
+    descriptions:
+      PER: the name of a person, without any title
+      ORG: the name of a company, institution or team
+      LOC: the name of a place, street, river or building
+      EVENT: the name of a festival, contest, holiday, storm or war
   sample_recipes:
     path: data/sample/recipes
     title: Sample recipes
     licence: MIT
     note: Written and labelled by a language model, to exercise the pipeline.
+    descriptions:
+      DISH: what a recipe makes
+      INGREDIENT: a food that goes into a dish
+      TOOL: a utensil, appliance or wrap
+      QUANTITY: an amount with its unit
+      TIME: how long a step takes or food keeps
   sample_campus:
     path: data/sample/campus
     title: Sample campus notices
     licence: MIT
     note: Written and labelled by a language model, to exercise the pipeline.
+    descriptions:
+      PER: the name of a person, without any title
+      ORG: the name of an institution or club
+      LOC: the name of a town or other place
+      FACILITY: the name of a building, room or ground
+      AWARD: the name of a prize or scholarship
 
 # Each name is a family with its settings. Only those that a cell lists are trained.
 taggers:
@@ -87,6 +104,8 @@ taggers:
     epochs: 4
     learning_rate: 0.00002
     frozen_layers: 8
+  llm:
+    family: llm
 
   # Ready-made models, which are not trained. `labels` gives their types the names of CoNLL-2003.
   bert-base-ner:

@@ -13,7 +13,8 @@ Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
 Mask = NDArray[np.bool_]
 
-FRAGMENT = "PART-OF-WORD"  # in place of the type of a mention that starts or ends inside a token
+# In place of the type of a mention that no tokens spell. It is scored as a mistake of no type.
+FRAGMENT, NOT_IN_TEXT = NO_TYPES = ("PART-OF-WORD", "NOT-IN-TEXT")
 
 
 @dataclass(frozen=True, slots=True, order=True)

@@ -72,7 +72,7 @@ def evaluate(
         log.warning("the model was not trained on these types: %s", ", ".join(unknown))
     tagger = Relabelled(loaded.tagger, labels, None) if labels else loaded.tagger
     before, spans = Counter(counts_of(tagger)), predict(tagger, gold)
-    if counts := Counter(counts_of(tagger)) - before:
+    if isinstance(tagger, Relabelled) and (counts := Counter(tagger.counts()) - before):
         log.info("%s", "; ".join(f"{name}: {count:,}" for name, count in counts.items()))
     if predictions:
         write_table(gold.with_predictions(spans), Path(predictions))

@@ -13,7 +13,7 @@ from spanmill.archive.worker import Job, tag_shard
 from spanmill.archive.writing import ShardWriter, Staged, document_row
 from spanmill.errors import SpanmillError
 from spanmill.machine import usable_cores, visible_gpus
-from spanmill.models.backends import exact_backend, has_backends
+from spanmill.models.backends import exact_backend
 from spanmill.models.choosing import choose_backend, remembered_backend
 from spanmill.models.origin import Origin
 
@@ -93,7 +93,7 @@ class Persistent:
 
 def worker_environments(origin: Origin, count: int | None) -> list[dict[str, str]]:
     """By default a worker for each GPU, or else for each core."""
-    wants_gpu = visible_gpus() and any(map(has_backends, origin.members))
+    wants_gpu = visible_gpus() and any(member.spec().settings.uses_gpu() for member in origin.members)
     if wants_gpu and in_child(_has_cuda):
         gpus = visible_gpus()
         return [{"CUDA_VISIBLE_DEVICES": gpus[n % len(gpus)]} for n in range(count or len(gpus))]

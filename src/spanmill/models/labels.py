@@ -5,8 +5,8 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from spanmill.schemes import OUTSIDE
-from spanmill.spans import FRAGMENT, Sentence, Span
-from spanmill.taggers.protocol import Tags, counts_of
+from spanmill.spans import NO_TYPES, Sentence, Span
+from spanmill.taggers.protocol import Tags, counts_of, tag_for_scoring
 
 
 class Relabelled:
@@ -18,15 +18,21 @@ class Relabelled:
         self.dropped: Counter[str] = Counter()
 
     def tag(self, sentences: Sequence[Sentence]) -> list[tuple[Span, ...]]:
-        return [tuple(filter(None, map(self._renamed, spans))) for spans in self.tagger.tag(sentences)]
+        return self._mapped(self.tagger.tag(sentences))
+
+    def tag_for_scoring(self, sentences: Sequence[Sentence]) -> list[tuple[Span, ...]]:
+        return self._mapped(tag_for_scoring(self.tagger, sentences))
 
     def counts(self) -> dict[str, int]:
         dropped = {f"{label} mentions dropped": count for label, count in sorted(self.dropped.items())}
         return counts_of(self.tagger) | dropped
 
+    def _mapped(self, found: list[tuple[Span, ...]]) -> list[tuple[Span, ...]]:
+        return [tuple(filter(None, map(self._renamed, spans))) for spans in found]
+
     def _renamed(self, span: Span) -> Span | None:
         label = self.label_map.get(span.label, span.label)
-        if label == OUTSIDE or not (self.kept is None or label in self.kept or label == FRAGMENT):
+        if label == OUTSIDE or not (self.kept is None or label in self.kept or label in NO_TYPES):
             self.dropped[span.label] += 1
             return None
         return span if label == span.label else replace(span, label=label)

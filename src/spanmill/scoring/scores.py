@@ -12,7 +12,7 @@ from spanmill.scoring import breakdowns
 from spanmill.scoring.breakdowns import Buckets
 from spanmill.scoring.matching import Matching, marked
 from spanmill.scoring.records import Errors, Rates, Relaxed, Scores, Tally
-from spanmill.spans import FRAGMENT, SpanArray
+from spanmill.spans import NO_TYPES, SpanArray
 from spanmill.tables import Examples
 
 
@@ -35,7 +35,7 @@ def score_spans(
     if novelty:
         attributes["seen"] = novelty
     types = _tally_by(matching, lambda spans: (spans.labels, spans.codes), beta)
-    means = np.mean([astuple(t)[:4] for name, t in types.items() if name != FRAGMENT] or [(0.0,) * 4], axis=0)
+    means = np.mean([astuple(t)[:4] for name, t in types.items() if name not in NO_TYPES] or [(0.0,) * 4], axis=0)
     return Scores(
         mode=mode,
         beta=beta,

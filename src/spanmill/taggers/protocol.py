@@ -55,6 +55,11 @@ def counts_of(tagger: Tags) -> dict[str, int]:
     return getattr(tagger, "counts", dict)()
 
 
+def tag_for_scoring(tagger: Tags, sentences: Sequence[Sentence]) -> list[tuple[Span, ...]]:
+    """A tagger that can make mentions up has a method of this name, which adds them as `NOT_IN_TEXT`."""
+    return getattr(tagger, "tag_for_scoring", tagger.tag)(sentences)
+
+
 def predict(tagger: Tags, examples: Examples) -> SpanArray:
     """Tag labelled sentences without showing the tagger their labels."""
-    return SpanArray.from_spans(tagger.tag(examples.sentences()), examples.bounds)
+    return SpanArray.from_spans(tag_for_scoring(tagger, examples.sentences()), examples.bounds)

@@ -13,7 +13,7 @@ from spanmill.engine.windows import Window, cut_windows
 from spanmill.files import read_json, write_json
 from spanmill.parsing import parse
 from spanmill.runs import Run
-from spanmill.spans import Sentence, Span, SpanArray, bounds_of
+from spanmill.spans import NOT_IN_TEXT, Sentence, Span, SpanArray, bounds_of
 from spanmill.tables import Examples
 from spanmill.taggers.llm.alignment import shown, squash
 from spanmill.taggers.llm.asking import ALWAYS_SHOWN, Asker
@@ -25,7 +25,6 @@ from spanmill.taggers.llm.settings import Settings
 
 log = logging.getLogger(__name__)
 
-NOT_IN_TEXT = "NOT-IN-TEXT"  # in place of a type
 _FILE = "prompts.json"
 _WINDOWS_AT_ONCE = 1000
 

@@ -16,7 +16,7 @@ from spanmill.schemes import Tags, chunk
 from spanmill.taggers.corenlp.settings import JAR as CORENLP
 from spanmill.taggers.opennlp.settings import JAR as OPENNLP
 
-WORDS = {"opennlp": 500_000, "corenlp": 100_000}
+WORDS = {"opennlp": 300_000, "corenlp": 50_000}
 
 
 def run_tool(jar, arguments, text=""):
@@ -38,7 +38,7 @@ def opennlp_tool(folder, sentences):
 
 def marked_spans(line, types):
     position = 0
-    for part in line.split(" "):
+    for part in line.split():
         if part.startswith("<START:"):
             start, label = position, types[int(part[7:-1])]
         elif part == "<END>":

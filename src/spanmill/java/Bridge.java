@@ -46,7 +46,8 @@ abstract class Bridge {
         for (String line; (line = questions.readLine()) != null; ) {
             Stream<String> sentences = Arrays.stream(line.split("\t"));
             sentences = parallel ? sentences.parallel() : sentences;
-            answers.write(sentences.map(this::answer).collect(Collectors.joining("", "", "\n")).getBytes(UTF_8));
+            String answer = sentences.map(this::answer).collect(Collectors.joining("", "", "\n"));
+            answers.write(answer.getBytes(UTF_8));
             answers.flush();
         }
     }
@@ -58,7 +59,8 @@ abstract class Bridge {
         tag(tokens, tags, probabilities);
         StringBuilder answer = new StringBuilder();
         for (int i = 0; i < tokens.length; i++) {
-            answer.append(tags[i]).append(' ').append((int) Math.ceil(1e6 * Math.min(probabilities[i], 1))).append(' ');
+            int millionths = (int) Math.ceil(1e6 * Math.min(probabilities[i], 1));
+            answer.append(tags[i]).append(' ').append(millionths).append(' ');
         }
         return answer.toString();
     }

@@ -1,4 +1,4 @@
-"""Compiles a family's `Driver.java` against its jar, once, and runs it."""
+"""Compiles a family's Java files against its jar, once, and runs their class `Driver`."""
 
 import logging
 import os
@@ -33,7 +33,7 @@ def java_command(threads: int) -> list[str]:
 @dataclass(frozen=True)
 class Driver:
     jar: Jar
-    source: Path
+    folder: Path
 
     def train(self, files: dict[str, str], arguments: list[str], threads: int) -> bytes:
         """Run the framework's trainer in a folder with these files. It must write one named `model`."""
@@ -52,8 +52,11 @@ class Driver:
     def _command(self, threads: int) -> list[str]:
         return [*java_command(threads), "-cp", _class_path([self._classes(), *self.jar.files()]), "Driver"]
 
+    def _sources(self) -> list[Path]:
+        return [_BRIDGE, *sorted(self.folder.glob("*.java"))]
+
     def _classes(self) -> Path:
-        key = digest_json([digest(_BRIDGE), digest(self.source), self.jar.versions()])
+        key = digest_json([*map(digest, self._sources()), self.jar.versions()])
         classes = cache_folder().absolute() / "java" / key[:16]
         if not classes.exists():
             with FileLock(f"{classes}.lock"):
@@ -66,7 +69,7 @@ class Driver:
         options = ["-proc:none", "-Xmaxerrs", "1", "-cp", _class_path(self.jar.files())]
         with atomic(classes) as scratch:
             try:
-                list(run_program("javac", [*javac, *options, "-d", scratch, _BRIDGE, self.source], _LOCALE))
+                list(run_program("javac", [*javac, *options, "-d", scratch, *self._sources()], _LOCALE))
             except SpanmillError as error:
                 raise SpanmillError(
                     f"{_class_path(self.jar.files())}: this does not work as {self.jar.name}'s jar. "

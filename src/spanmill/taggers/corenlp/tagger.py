@@ -27,7 +27,7 @@ _VALUES = {
 
 
 class Tagger(JavaTagger):
-    driver = Driver(JAR, Path(__file__).with_name("Driver.java"))
+    driver = Driver(JAR, Path(__file__).parent)
     file = "corenlp.ser"
 
     @classmethod

@@ -19,10 +19,11 @@ import opennlp.tools.util.featuregen.AdaptiveFeatureGenerator;
 final class Driver extends Bridge {
     private static final int BEAM = NameFinderME.DEFAULT_BEAM_SIZE;
 
-    private final NameContextGenerator historyFeatures = new DefaultNameContextGenerator(new AdaptiveFeatureGenerator[0]);
+    private final NameContextGenerator historyFeatures =
+            new DefaultNameContextGenerator(new AdaptiveFeatureGenerator[0]);
     private ThreadLocal<NameContextGenerator> wordFeatures;
     private MaxentModel weights;
-    private String[] tagOf; // each outcome
+    private String[] tagOf; // by outcome
 
     public static void main(String[] arguments) {
         new Driver().run(arguments);
@@ -36,14 +37,15 @@ final class Driver extends Bridge {
     @Override
     void load(InputStream bytes) throws IOException {
         TokenNameFinderModel model = new TokenNameFinderModel(bytes);
-        wordFeatures = ThreadLocal.withInitial(model.getFactory()::createContextGenerator);
+        wordFeatures = ThreadLocal.withInitial(() -> Features.of(model));
         weights = model.getArtifact("nameFinder.model");
         tagOf = new String[weights.getNumOutcomes()];
         Arrays.setAll(tagOf, outcome -> bio(weights.getOutcome(outcome)));
     }
 
     private static String bio(String outcome) {
-        return outcome.equals("other") ? "O" : (outcome.endsWith("start") ? "B-" : "I-") + outcome.split("-")[0];
+        String prefix = outcome.endsWith("start") ? "B-" : "I-";
+        return outcome.equals("other") ? "O" : prefix + outcome.split("-")[0];
     }
 
     @Override
@@ -58,7 +60,8 @@ final class Driver extends Bridge {
                     break; // scores only fall
                 }
                 recall(path, i, history);
-                extend(path, weights.eval(join(ofWords, historyFeatures.getContext(i, tokens, history, null))), next);
+                String[] ofHistory = historyFeatures.getContext(i, tokens, history, null);
+                extend(path, weights.eval(join(ofWords, ofHistory)), next);
             }
             beam = next;
         }
@@ -96,7 +99,7 @@ final class Driver extends Bridge {
 
     private boolean mayFollow(Step path, String tag) {
         String before = path.before == null ? "O" : tagOf[path.outcome];
-        return tag.charAt(0) != 'I' || before.length() == tag.length() && before.regionMatches(1, tag, 1, tag.length() - 1);
+        return !tag.startsWith("I") || before.substring(1).equals(tag.substring(1));
     }
 
     private static void keepIfAmongBest(Step step, List<Step> best) {

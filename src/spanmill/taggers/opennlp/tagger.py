@@ -16,7 +16,7 @@ _TIMES = re.compile(rb"^(#|Timestamp=).*\n", re.MULTILINE)
 
 
 class Tagger(JavaTagger):
-    driver = Driver(JAR, Path(__file__).with_name("Driver.java"))
+    driver = Driver(JAR, Path(__file__).parent)
     file = "opennlp.bin"
 
     @classmethod

@@ -11,12 +11,14 @@ import spanmill
 from spanmill import Sentence, Span
 from spanmill.corpora.declaration import corpus_names, declaration
 from spanmill.machine import cache_folder
+from spanmill.models.labels import Relabelled
 from spanmill.scoring.scores import score_spans
 from spanmill.spans import SpanArray, bounds_of
 from spanmill.taggers.llm.alignment import align, shown
 from spanmill.taggers.llm.examples import Example, Nearest
 from spanmill.taggers.llm.records import Mention
 from spanmill.taggers.llm.styles import STYLES
+from spanmill.taggers.protocol import tag_for_scoring
 from tests.taggers.contract import Contract
 from tests.taggers.llm_mock import NOTHING, Gold, completion, prompted, serving
 
@@ -180,10 +182,9 @@ def test_an_invented_mention_is_a_false_positive_and_no_entity(server, news):
     server.default = listing(("Tam", "PER"), ("Zed", "PER"), ("Brell", "LOC"))
     tagger, sentences, gold = prompted(news), [Sentence([]), Sentence(["Tam"])], [(), (Span(0, 1, "PER"),)]
     assert tagger.tag(sentences) == gold
-    sides = [
-        SpanArray.from_spans(spans, bounds_of([0, 1])) for spans in (gold, tagger.tag_for_scoring(sentences))
-    ]
-    assert score_spans(*sides).micro.precision == pytest.approx(100 / 3)
+    found = tag_for_scoring(Relabelled(tagger, {}, ["PER"]), sentences)
+    scores = score_spans(*(SpanArray.from_spans(spans, bounds_of([0, 1])) for spans in (gold, found)))
+    assert (scores.micro.precision, scores.macro.precision) == (pytest.approx(100 / 3), 100)
 
 
 def test_markers_say_which_occurrence_and_verification_drops_a_no(server, news):

@@ -14,9 +14,9 @@ from benchmarks.timing import compare, timed
 from spanmill.scoring.matching import micro_f1
 from spanmill.spans import SpanArray
 
-EPOCHS = 2
+EPOCHS = 1
 CNN = {"count": 1000, "batch_sizes": (32, 256, 1000), "repeats": 3}
-ENCODER = {"count": 200, "batch_sizes": (4, 16, 128), "repeats": 1}
+ENCODER = {"count": 100, "batch_sizes": (2, 8, 128), "repeats": 1}
 
 
 def run(arguments):

@@ -13,7 +13,7 @@ from spanmill.taggers.spacy.docs import to_doc, to_spans
 from spanmill.taggers.spacy.encoder import count_pieces, encoder_of
 
 _BATCH = 2048  # words, or an encoder's pieces
-_STEP = 4  # Sentences of one batch differ in length by less than this.
+_STEP = 4  # An encoder pads a sentence by fewer pieces than this.
 
 
 def find_spans(nlp: Language, sentences: Sequence[Sentence]) -> list[tuple[Span, ...]]:
@@ -33,11 +33,15 @@ def is_plain_cnn(nlp: Language) -> bool:
 
 
 def _batches(nlp: Language, sentences: list[Sequence[str]]) -> list[Ints]:
-    if sentences and (encoder := encoder_of(nlp)):
-        lengths = count_pieces(encoder, list(map(" ".join, sentences)))
-    else:
-        lengths = list(map(len, sentences))
-    return [batch for batch, _ in even_batches(np.array(lengths, np.int64), _BATCH, _STEP)]
+    if not sentences:
+        return []
+    if encoder := encoder_of(nlp):
+        pieces = np.array(count_pieces(encoder, list(map(" ".join, sentences))))
+        return [batch for batch, _ in even_batches(pieces, _BATCH, _STEP)]
+    # A CNN pads nothing, but its recogniser takes a step for each word of a batch's longest sentence.
+    lengths = np.array(list(map(len, sentences)))
+    order = np.argsort(lengths, kind="stable")
+    return np.split(order, np.flatnonzero(np.diff(np.cumsum(lengths[order]) // _BATCH)) + 1)
 
 
 def _annotate(nlp: Language, docs: list[Doc]) -> list[Doc]:

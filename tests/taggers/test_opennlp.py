@@ -64,13 +64,13 @@ class TestContract(JavaContract, Contract):
 
 
 @needs_jar
-@pytest.mark.parametrize(("algorithm", "kind"), [("PERCEPTRON", b"Perceptron"), ("MAXENT_QN", b"QN")])
-def test_other_algorithms_give_the_spans_of_opennlps_tool(algorithm, kind, news, tmp_path):
+def test_a_perceptron_gives_the_spans_of_opennlps_tool(news, tmp_path):
+    settings = Settings(algorithm="PERCEPTRON", iterations=20)
     run = Run(seed=1, threads=2, checkpoints=tmp_path)
-    tagger = Tagger.train(Settings(algorithm=algorithm, iterations=20), news["train"], news["test"], run)
+    tagger = Tagger.train(settings, news["train"], news["test"], run)
     tagger.save(tmp_path)
     with ZipFile(BytesIO(tagger.model)) as model:
-        assert model.read("nameFinder.model")[2:].startswith(kind)
+        assert model.read("nameFinder.model")[2:].startswith(b"Perceptron")
     found = tagger.tag(news["test"].sentences())
     assert any(found) and found == opennlp_tool(tmp_path, news["test"].sentences())[1]
 

@@ -19,7 +19,7 @@ JAR = Jar(
 class Settings(FamilySettings):
     """Apache OpenNLP's name finder with its default features, as one model for all types."""
 
-    algorithm: Literal["MAXENT", "MAXENT_QN", "PERCEPTRON"] = "MAXENT"
+    algorithm: Literal["MAXENT", "PERCEPTRON"] = "MAXENT"
     iterations: Annotated[int, Ge(1)] = 300
     cutoff: Annotated[int, Ge(0)] = 0  # rarer features are dropped
 

@@ -19,7 +19,7 @@ _STEP = 4  # An encoder pads a sentence by fewer pieces than this.
 def find_spans(nlp: Language, sentences: Sequence[Sentence]) -> list[tuple[Span, ...]]:
     found: list[tuple[Span, ...]] = [()] * len(sentences)
     places = np.flatnonzero([len(sentence.tokens) for sentence in sentences])
-    for batch in _batches(nlp, [sentences[place].tokens for place in places]):
+    for batch in _batches(nlp, [sentences[place].tokens for place in places.tolist()]):
         docs = [to_doc(nlp.vocab, sentences[place].tokens) for place in places[batch]]
         for place, doc in zip(places[batch], _annotate(nlp, docs)):
             found[place] = to_spans(doc)

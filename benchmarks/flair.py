@@ -13,7 +13,7 @@ from spanmill.scoring.matching import micro_f1
 from spanmill.spans import Span, SpanArray
 from spanmill.taggers.flair.environment import PROGRAM, interpreter
 
-SENTENCES, BATCH_SIZES, REPEATS = 300, (8, 32, 128), 3
+WORDS, BATCH_SIZES, REPEATS = 3000, (1, 4, 16, 64, 256), 3
 
 
 def start_peer(folder, threads):
@@ -25,6 +25,16 @@ def ask(peer, rows, batch_size, by_token=False):
     return json.loads(peer.ask([json.dumps([rows, batch_size, by_token])])[0])
 
 
+def best_batch_size(peer, rows):
+    """Stops at the first size that is slower, since larger ones can take minutes."""
+    seconds = {}
+    for size in BATCH_SIZES:
+        seconds[size] = ask(peer, rows, size)[0]
+        if seconds[size] > min(seconds.values()):
+            break
+    return min(seconds, key=seconds.get)
+
+
 def run(arguments):
     """Uses `--model` if that is a Flair model's folder, and else trains the `flair` row briefly."""
     corpus = spanmill.read_corpus(arguments.corpus)
@@ -33,7 +43,7 @@ def run(arguments):
         if not (folder / "flair.json").exists():
             folder = Path(scratch, "model")
             spanmill.train(corpus, "flair", folder, settings={"epochs": 3})
-        measure(folder, corpus["test"].take(range(min(SENTENCES, len(corpus["test"])))))
+        measure(folder, corpus["test"].take(range((corpus["test"].bounds[1:] <= WORDS).sum())))
 
 
 def measure(folder, test):
@@ -41,7 +51,7 @@ def measure(folder, test):
     model, peer = spanmill.load(folder, threads=1), start_peer(folder, threads=1)
     rows = test.table["tokens"].to_pylist()
     ask(peer, rows[:8], 8), model.tag_tokens(rows[:8])
-    best = min(BATCH_SIZES, key=lambda size: ask(peer, rows, size)[0])
+    best = best_batch_size(peer, rows)
     seconds, labels = zip(*(ask(peer, rows, best) for _ in range(REPEATS)))
     theirs = [tuple(Span(*span) for span in sorted(spans)) for spans in labels[0]]
     our_seconds, ours = timed(lambda: model.tag_tokens(rows), REPEATS)

@@ -11,13 +11,16 @@ from flair.embeddings import FlairEmbeddings, StackedEmbeddings, TokenEmbeddings
 from flair.models import SequenceTagger
 from stack import dictionary_of
 from torch import Tensor
+from torch.nn.functional import linear
 from torch.nn.utils.rnn import pack_sequence, unpack_sequence
+from torch.overrides import TorchFunctionMode
 
 LAYER = "ner"
 CONTEXTUAL = (FlairEmbeddings, TransformerWordEmbeddings)  # the others look at one word alone
 # The size of a batch, with its padding.
 _CHARACTERS, _PIECES, _WORDS = 16_384, 1024, 4096
 _DISTINCT_WORDS = 128  # Flair's character embeddings take time in the square of a sentence's length
+_HAS_ONEDNN = torch.backends.mkldnn.is_available() and torch.backends.mkl.is_available()
 
 
 def sentence_of(tokens: list[str]) -> Sentence:
@@ -71,6 +74,15 @@ class Network(SequenceTagger):
         return self.crf.transitions.T[[*range(start), start]][:, [*range(start), stop]]
 
 
+class _OneDnnLayers(TorchFunctionMode):
+    """Sends linear layers to oneDNN. On AMD processors, that is twice as fast as torch's choice, MKL."""
+
+    def __torch_function__(self, function: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        if function is linear and _HAS_ONEDNN and args[0].is_cpu and args[0].dtype == torch.float32:
+            return linear(args[0].to_mkldnn(), *args[1:], **kwargs or {}).to_dense()
+        return function(*args, **kwargs or {})
+
+
 def batches(sizes: list[int], budget: int) -> Iterator[list[int]]:
     """Indexes, from the largest to the smallest, in groups that fit the budget when they are padded."""
     order, start = sorted(range(len(sizes)), key=lambda index: -sizes[index]), 0
@@ -88,7 +100,8 @@ def _embed(embedding: TokenEmbeddings, sentences: list[Sentence]) -> None:
     else:
         groups = batches(list(map(len, texts)), _CHARACTERS)
     for group in groups:
-        batch = embedding.embed([sentences[index] for index in group])
+        with _OneDnnLayers():
+            batch = embedding.embed([sentences[index] for index in group])
         # Flair leaves views, which would keep the states of all characters or pieces in memory.
         for token, vector in zip((t for sentence in batch for t in sentence), _vectors(embedding, batch)):
             token.set_embedding(embedding.name, vector)

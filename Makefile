@@ -27,4 +27,4 @@ install: .venv/installed
 
 # Pins what .venv holds. Local tags such as +cpu are dropped, so the pins hold for any build.
 lock:
-	.venv/bin/python -m pip list --format freeze --exclude spanmill --exclude pip | sed 's/+.*//' > constraints.txt
+	.venv/bin/python -m pip list --format freeze --exclude spanmill --exclude pip | sed '/^en_core_web/d; s/+.*//' > constraints.txt

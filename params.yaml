@@ -49,9 +49,25 @@ taggers:
     family: crf
     c1: 0.02
     c2: 0.1
+  opennlp:
+    family: opennlp
+  corenlp:
+    family: corenlp
+  flair:
+    family: flair
+    embeddings: ["transformer:distilbert/distilbert-base-cased@6ea81172465e8b0ad3fddeed32b986cdcdcffcf0"]
+    batch_size: 16
+    epochs: 20
   spacy-sm:
     family: spacy
     epochs: 20
+  spacy-lg:
+    family: spacy
+    vectors: en_core_web_lg
+  spacy-roberta:
+    family: spacy
+    encoder: FacebookAI/roberta-base
+    revision: e2da8e2f811d1448a5b465c236feacd80ffbac7b
   minilm:
     family: transformer
     encoder: sentence-transformers/all-MiniLM-L6-v2
@@ -121,6 +137,9 @@ taggers:
     family: spacy
     pipeline: en_core_web_lg
     labels: {PERSON: PER, GPE: LOC, FAC: LOC, NORP: MISC, LANGUAGE: MISC, EVENT: MISC, PRODUCT: MISC, WORK_OF_ART: MISC, LAW: MISC}
+  nltk:
+    family: nltk
+    labels: {PERSON: PER, ORGANIZATION: ORG, GPE: LOC, GSP: LOC, LOCATION: LOC, FACILITY: LOC}
 
 cells:
   sample_news-crf: {corpus: sample_news, tagger: crf}

@@ -4,9 +4,10 @@ import argparse
 from importlib import import_module
 
 NAMES = ("reading", "scoring", "crf", "finetuning", "extraction", "tagging", "archives", "startup")
+FRAMEWORKS = ("spacy", "nltk", "java", "flair", "llm")  # each needs its own, so only by name
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("names", nargs="*", help=f"of {', '.join(NAMES)}; by default, all")
+parser.add_argument("names", nargs="*", help=f"{', '.join(NAMES)} (by default); {', '.join(FRAMEWORKS)}")
 parser.add_argument("--corpus", default="bc5cdr")
 parser.add_argument("--tagger", default="bert-cased", help="the transformer to fine-tune")
 parser.add_argument("--model", default="dslim/bert-base-NER", help="to tag with; it must fit the corpus")

@@ -8,6 +8,9 @@ entries:
   few_nerd: {train_sentences: 32941}
 settings:
   flair:
+    embeddings: ["vectors:glove", "flair:news-forward", "flair:news-backward"]
+    batch_size: 32
+    epochs: 150
     grid: {hidden_size: [64, 128, 256], learning_rate: [0.05, 0.1, 0.15, 0.2]}
   xlm-roberta-large: &fine-tuning
     epochs: 10
@@ -18,3 +21,4 @@ settings:
   distilbert-cased: *fine-tuning
   bert-uncased: *fine-tuning
   bert-cased: *fine-tuning
+  llm: {shots: 5}  # add the `model` that your endpoint serves

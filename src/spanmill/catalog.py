@@ -65,7 +65,8 @@ class TaggerSpec:
             raise SpanmillError(f"{self.name}: {obstacle}")
 
     def tagger_class(self) -> "type[Tagger]":
-        self.require_framework()
+        if obstacle := self.settings.loading_obstacle():
+            raise SpanmillError(f"{self.name}: {obstacle}")
         return import_module(self.module).Tagger
 
 

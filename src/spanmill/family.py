@@ -13,6 +13,10 @@ class FamilySettings:
         absent = [package for module, package in self.packages().items() if not find_spec(module)]
         return f"run `pip install {' '.join(absent)}` first." if absent else None
 
+    def loading_obstacle(self) -> str | None:
+        """The same for a saved model, which may hold some of what training needed."""
+        return self.obstacle()
+
     def paths(self) -> list[str | None]:
         """The settings that may name local files. A model depends on their content."""
         return []

@@ -10,7 +10,7 @@ settings:
   flair:
     embeddings: ["vectors:glove", "flair:news-forward", "flair:news-backward"]
     batch_size: 32
-    epochs: 150
+    epochs: 100
     grid: {hidden_size: [64, 128, 256], learning_rate: [0.05, 0.1, 0.15, 0.2]}
   xlm-roberta-large: &fine-tuning
     epochs: 10

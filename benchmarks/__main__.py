@@ -3,7 +3,17 @@
 import argparse
 from importlib import import_module
 
-NAMES = ("reading", "scoring", "crf", "finetuning", "extraction", "tagging", "archives", "startup")
+NAMES = (
+    "reading",
+    "scoring",
+    "crf",
+    "finetuning",
+    "extraction",
+    "plain_text",
+    "tagging",
+    "archives",
+    "startup",
+)
 FRAMEWORKS = ("spacy", "nltk", "java", "flair", "llm")  # each needs its own, so only by name
 
 parser = argparse.ArgumentParser(description=__doc__)

@@ -4,10 +4,13 @@ import re
 import textwrap
 from itertools import groupby
 
+import numpy as np
 import pyarrow.parquet as pq
 
+import spanmill
 from spanmill.words import locate
 
+MOST_WORDS = 50_000
 SENTENCES_PER_FILE = 20  # where a corpus has no documents
 
 
@@ -58,3 +61,18 @@ def found_in(out):
 
 def f1(gold, found):
     return 200 * len(gold & found) / (len(gold) + len(found))
+
+
+def first_words(corpus):
+    test = spanmill.read(corpus, "test")
+    return test.take(np.flatnonzero(test.bounds[:-1] < MOST_WORDS))
+
+
+def run(arguments):
+    """What splitting sentences and words costs a model in fp32."""
+    test, model = first_words(arguments.corpus), spanmill.load(arguments.model, exact=True)
+    texts, gold = rebuild(test, "lines")
+    found = {(n, e.start, e.end, e.label) for n, entities in enumerate(model.tag(texts)) for e in entities}
+    print(
+        f"F1 on gold tokens {spanmill.evaluate(model, test).micro.f1:.2f}, on the files {f1(gold, found):.2f}"
+    )

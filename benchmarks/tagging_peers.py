@@ -87,7 +87,7 @@ class Peers:
         seconds = time.perf_counter() - started
         emissions = np.concatenate([logits[index] for index in range(len(sentences))])
         spans = decode_chains(emissions, self.engine.moves, self.engine.tags, test.bounds).spans
-        return seconds, micro_f1(test.span_array, spans)
+        return seconds, f"F1 {micro_f1(test.span_array, spans):.2f} on gold tokens"
 
 
 def sorted_batches(pieces):

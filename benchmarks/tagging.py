@@ -74,6 +74,5 @@ def run(arguments):
     for name, results in zip(contenders, zip(*rounds)):
         rates = sorted(words / seconds for seconds, _ in results)
         rate, spread = median(rates), f"({rates[0]:,.0f} to {rates[-1]:,.0f})"
-        print(
-            f"{name:<40}{rate:>8,.0f} words/s {spread:<20}{rate / pipeline:6.1f}x{rate / peer:6.2f}x  {results[0][1]}"
-        )
+        ratios = f"{rate / pipeline:6.1f}x{rate / peer:6.2f}x"
+        print(f"{name:<40}{rate:>8,.0f} words/s {spread:<20}{ratios}  {results[0][1]}")

@@ -35,7 +35,9 @@ def score_spans(
     if novelty:
         attributes["seen"] = novelty
     types = _tally_by(matching, lambda spans: (spans.labels, spans.codes), beta)
-    means = np.mean([astuple(t)[:4] for name, t in types.items() if name not in NO_TYPES] or [(0.0,) * 4], axis=0)
+    means = np.mean(
+        [astuple(t)[:4] for name, t in types.items() if name not in NO_TYPES] or [(0.0,) * 4], axis=0
+    )
     return Scores(
         mode=mode,
         beta=beta,

@@ -94,6 +94,16 @@ def test_own_corpora_are_found_from_a_study_workspace(base, tmp_path):
     assert (moved.root / archive.path / "flood.txt").exists() and archive.model == "models/sample_news/crf"
 
 
+def test_a_taggers_own_files_are_found_from_a_study_workspace(base):
+    (base.root / "studies/own.yaml").write_text(
+        "title: Own\ncorpora: [fin]\ntaggers: [flair, minilm]\nsettings:\n"
+        "  flair: {embeddings: [words, 'vectors:data/sample']}\n  minilm: {encoder: data/sample}\n"
+    )
+    taggers = study_workspace(base, "own", None).params.taggers
+    assert taggers["flair"]["embeddings"] == ["words", "vectors:../../data/sample"]
+    assert taggers["minilm"]["encoder"] == "../../data/sample"
+
+
 def test_a_preset_refreshes_its_workspace_unless_that_was_edited(base):
     preset = base.root / "studies/quick.yaml"
     study_workspace(base, "quick", None)

@@ -47,10 +47,14 @@ class TaggerSpec:
     def module(self) -> str:
         return f"spanmill.taggers.{self.family}.tagger"
 
+    def paths(self) -> list[str]:
+        return list(
+            dict.fromkeys(name for _, point in self.points() for name in point.settings.paths() if name)
+        )
+
     def local_inputs(self) -> list[Path]:
         """The files and folders that the settings name, on whose content a model depends."""
-        names = dict.fromkeys(name for _, point in self.points() for name in point.settings.paths())
-        return [Path(name) for name in names if name and Path(name).exists()]
+        return [Path(name) for name in self.paths() if Path(name).exists()]
 
     def stamp(self) -> dict[str, Any]:
         """All that its models depend on, apart from data and settings."""

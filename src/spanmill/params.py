@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from annotated_types import Ge, Interval, MinLen
 from pydantic import StringConstraints
 
-from spanmill.catalog import TaggerSpec, parse_tagger
+from spanmill.catalog import TaggerSpec, family_names, parse_tagger
 from spanmill.corpora.declaration import corpus_names
 from spanmill.corpora.entry import CorpusEntry
 from spanmill.errors import SpanmillError, unknown_name
@@ -114,6 +114,8 @@ class Params:
 
     def row(self, name: str, overrides: dict[str, Any]) -> dict[str, Any]:
         if name not in self.taggers:
+            if name in family_names():
+                raise SpanmillError(f"{name} is a family. Add a row with `family: {name}` to params.yaml.")
             raise SpanmillError(unknown_name("tagger", name, self.taggers))
         row = dict(self.taggers[name])
         if overrides.keys() & {"encoder", "model"}:  # a row's revision means nothing for other weights
@@ -161,5 +163,5 @@ def _fault(cell: Cell, params: Params) -> str | None:
         return f"{cell.tagger} is the name of a tagger already. Choose another."
     if isinstance(cell, Transfer | Ensemble):
         absent = next((c for c in cell.cells() if c not in params.cells.values()), None)
-        return f"it needs {absent.tagger} on {absent.corpus}. List that under `cells`." if absent else None
+        return f"it needs {absent.tagger} on {absent.corpus}, which the study lacks." if absent else None
     return None if cell.tagger in params.taggers else unknown_name("tagger", cell.tagger, params.taggers)

@@ -74,6 +74,7 @@ class TransferResult:
     trained_on: str
     labels: dict[str, str]
     result: CellResult
+    tested_on: CorpusResult | None
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 from typing import Any
 
+from spanmill.catalog import parse_tagger
 from spanmill.errors import SpanmillError, unknown_name
 from spanmill.files import copy
 from spanmill.params import parse_params
@@ -83,9 +84,33 @@ def _expand(base: Workspace, name: str, root: Path) -> dict[str, Any]:
     paths = [(entry, "path") for entry in (*content["corpora"].values(), *archives)]
     paths += [(entry, "model") for entry in archives if not base.cell_of(entry["model"])]
     for entry, key in paths:
-        if entry.get(key) and not Path(entry[key]).expanduser().is_absolute():
-            entry[key] = os.path.relpath((base.root / entry[key]).resolve(), root.resolve())
+        if entry.get(key):
+            entry[key] = _from(root, base.root, entry[key])
+    for tagger, row in content["taggers"].items():
+        for path in parse_tagger(tagger, row, tagger).paths():
+            if (base.root / path).exists():  # or else it is a Hub id or a package
+                row |= {
+                    key: _swapped(value, path, _from(root, base.root, path))
+                    for key, value in row.items()
+                    if key != "family"
+                }
     return content
+
+
+def _from(root: Path, base: Path, path: str) -> str:
+    """A path that starts at `base`, as seen from `root`."""
+    if Path(path).expanduser().is_absolute():
+        return path
+    return os.path.relpath((base / path).resolve(), root.resolve())
+
+
+def _swapped(value: Any, old: str, new: str) -> Any:
+    """A path is a whole setting, or follows a colon, perhaps in a list or a grid."""
+    if isinstance(value, dict):
+        return {key: _swapped(item, old, new) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_swapped(item, old, new) for item in value]
+    return value.removesuffix(old) + new if f":{value}".endswith(f":{old}") else value
 
 
 def _configure_dvc(root: Path, cache: Path | None) -> None:

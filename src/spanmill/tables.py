@@ -102,6 +102,9 @@ class Examples:
         column = pa.ListArray.from_arrays(pa.array(spans.sentence_bounds(), pa.int32()), scores)
         return self.build(self.words(), spans, {}, None, **kept).table.append_column("scores", column)
 
+    def unlabelled(self) -> Self:
+        return type(self)(self.with_predictions(self.span_array[np.arange(0)]).select(SCHEMA.names))
+
     def place(self, row: int) -> str:
         """Where a row came from, for messages."""
         return f"{self.table['source'][row]}:{self.table['line'][row]}"

@@ -9,6 +9,7 @@ from spanmill.files import atomic, copy, remove
 from spanmill.models.labels import Relabelled
 from spanmill.models.manifest import MANIFEST, Manifest, read_manifest
 from spanmill.runs import Run, Trial
+from spanmill.schemes import OUTSIDE
 from spanmill.scoring.matching import micro_f1
 from spanmill.tables import Examples
 from spanmill.taggers.protocol import Tags, predict
@@ -61,6 +62,10 @@ def _train(
     log.info("training %s on %s sentences with seed %d", spec.name, f"{len(train):,}", run.seed)
     trained = spec.tagger_class().train(spec.settings, train, validation, run)
     labels, ready_made = list(train.span_array.counts()), spec.settings.is_ready_made()
+    if absent := sorted(set(spec.label_map.values()) - {*labels, OUTSIDE}):
+        log.warning(
+            "what `labels` maps to %s is dropped: the types are %s", ", ".join(absent), ", ".join(labels)
+        )
     tagger: Tags = Relabelled(trained, spec.label_map, labels) if ready_made else trained
     manifest = Manifest(
         tagger=spec.name,

@@ -45,6 +45,7 @@ def test_the_first_seed_searches_for_all(study):
     first, second = (read_manifest(study.root / "models/news/crf" / seed) for seed in ("", "seeds/2"))
     assert first.settings == second.settings and (len(first.search), len(second.search)) == (2, 0)
     assert "iterations 30" in (study.root / "reports/sample/README.md").read_text()
+    assert "sample of at most 100" in (study.root / "reports/sample/README.md").read_text()
     assert len(spanmill.read(study.root / "data/bio/news/train.parquet")) == 100
 
 

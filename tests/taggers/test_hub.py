@@ -81,3 +81,4 @@ def test_evaluate_takes_a_label_map(cli, hub_model, root):
         and "PER mentions dropped" in mapped.stderr
     )
     assert "Did you mean 'PER'" in cli(*arguments, "PERS=O", status=1).stderr
+    assert "Did you mean 'LOC'" in cli(*arguments, "PER=LOCK", status=1).stderr

@@ -45,3 +45,17 @@ def test_a_repeated_sentence_keeps_each_of_its_predictions(train_tiny, write):
         [["Venn"], ["Venn"], ["won"]]
     )
     assert found == [(Span(0, 1, "LOC"),), (Span(0, 1, "ORG"),), ()]
+
+
+def test_the_file_for_a_tool_has_no_gold_to_pass_for_predictions(cli, train_tiny, root, tmp_path):
+    cli(
+        "convert", root / "data/sample/news", "--split", "test", "--unlabelled", "--out", tmp_path / "t.jsonl"
+    )
+    with pytest.raises(SpanmillError, match="holds no mentions"):
+        train_tiny(family="outside", path=str(tmp_path / "t.jsonl"))
+
+
+def test_two_runs_on_one_text_are_refused(train_tiny, write):
+    write("Venn B-PER\nleft O\n", "runs/a.conll")
+    with pytest.raises(SpanmillError, match="tag the same text"):
+        train_tiny(family="outside", path=str(write("Venn O\nleft O\n", "runs/b.conll").parent))

@@ -7,9 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from spanmill.api.reading import choose_split, resolve
-from spanmill.errors import SpanmillError, unknown_name
+from spanmill.errors import SpanmillError
 from spanmill.formats.options import ReadOptions
-from spanmill.models.labels import Relabelled
+from spanmill.models.labels import Relabelled, check_label_map
 from spanmill.models.model import Model
 from spanmill.models.origin import find_model
 from spanmill.schemes import Tags, chunk, decode
@@ -66,10 +66,10 @@ def evaluate(
     gold = choose_split(corpus, split, name, default="test")
     loaded = model if isinstance(model, Model) else Model(find_model(model))
     labels, own = labels or {}, loaded.manifest.labels
-    if strange := sorted(labels.keys() - set(own)):
-        raise SpanmillError(f"the label map has an {unknown_name('type of this model', strange[0], own)}")
+    types = {label for examples in corpus.values() for label in examples.span_array.labels}
+    check_label_map(labels, own, types, "the label map")
     if unknown := sorted(gold.span_array.counts().keys() - {labels.get(label, label) for label in own}):
-        log.warning("the model was not trained on these types: %s", ", ".join(unknown))
+        log.warning("the model never gives these types, so their mentions are misses: %s", ", ".join(unknown))
     tagger = Relabelled(loaded.tagger, labels, None) if labels else loaded.tagger
     before, spans = Counter(counts_of(tagger)), predict(tagger, gold)
     if isinstance(tagger, Relabelled) and (counts := Counter(tagger.counts()) - before):

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     help="For conll: IO, IOB1, IOE, IOBES, BILOU, BMEWO, IE, BIES.",
 )
 @click.option("--out", type=click.Path(path_type=Path), help="A file, or a folder for several splits.")
+@click.option("--unlabelled", is_flag=True, help="Leave the mentions out, for another tool to tag.")
 @options.split
 @options.tag_column
 def command(
@@ -30,6 +31,7 @@ def command(
     form: str | None,
     scheme: str,
     out: Path | None,
+    unlabelled: bool,
     split: str | None,
     tag_column: int | str | None,
 ) -> None:
@@ -40,6 +42,7 @@ def command(
     form = form or {".conll": "conll", ".parquet": "parquet"}.get(out.suffix if out else "", "jsonl")
     corpus = read_corpus(data, tag_column=tag_column)
     corpus = {split: choose_split(corpus, split, data)} if split else corpus
+    corpus = {name: part.unlabelled() for name, part in corpus.items()} if unlabelled else corpus
     if out is None and (form == "parquet" or (form == "conll" and len(corpus) > 1)):
         raise click.UsageError(f"this needs --out{'' if form == 'parquet' else ' or --split'}.")
     targets = _targets(Path(data), list(corpus), form, out) if out else {}

@@ -49,7 +49,7 @@ labels = click.option(
     multiple=True,
     callback=_pairs,
     metavar="TYPE=NEW",
-    help="Rename a type, or drop it as O.",
+    help="Rename a type; O drops it. Repeat.",
 )
 seed = click.option("--seed", type=click.IntRange(0, 2**32 - 1), default=1, show_default=True)
 threads = click.option("--threads", type=click.IntRange(1), help="[default: all cores]")

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
+from spanmill.errors import SpanmillError, unknown_name
 from spanmill.schemes import OUTSIDE
 from spanmill.spans import NO_TYPES, Sentence, Span
 from spanmill.taggers.protocol import Tags, counts_of, tag_for_scoring
@@ -36,3 +37,12 @@ class Relabelled:
             self.dropped[span.label] += 1
             return None
         return span if label == span.label else replace(span, label=label)
+
+
+def check_label_map(
+    label_map: Mapping[str, str], old: Collection[str], new: Collection[str], where: str
+) -> None:
+    sides = (label_map.keys(), "the model", old), (label_map.values(), "the data", {*new, OUTSIDE})
+    for labels, owner, known in sides:
+        if strange := [label for label in labels if label not in known]:
+            raise SpanmillError(f"{where}: {unknown_name(f'type of {owner}', strange[0], known)}")

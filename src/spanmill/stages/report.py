@@ -6,7 +6,7 @@ from typing import Any
 from spanmill.corpora.fingerprint import fingerprint
 from spanmill.corpora.sources import CorpusSource
 from spanmill.files import atomic, read_json
-from spanmill.params import Cell
+from spanmill.params import Cell, Params, Transfer
 from spanmill.parsing import parse
 from spanmill.report.render import write_report
 from spanmill.results import CellResult, CorpusResult, SeedResult, Speed, StudyResults, TransferResult
@@ -23,24 +23,32 @@ def gather(workspace: Workspace) -> StudyResults:
     params = workspace.params
     corpora = {name: _corpus(workspace, name) for name in params.corpora}
     cells = [*params.cells.values(), *params.ensembles.values()]
-    taggers = {cell.tagger: str(params.tagger(cell.tagger).settings) for cell in params.cells.values()}
     return StudyResults(
         name=params.study.name,
         title=params.study.title,
         alpha=params.study.alpha,
         corpora={name: corpus for name, corpus in corpora.items() if any(c.corpus == name for c in cells)},
-        taggers=taggers | {ensemble.tagger: str(ensemble) for ensemble in params.ensembles.values()},
+        taggers=_descriptions(params)
+        | {ensemble.tagger: str(ensemble) for ensemble in params.ensembles.values()},
         cells=[_cell(workspace, cell, bool(corpora[cell.corpus])) for cell in cells],
-        transfers=[
-            TransferResult(
-                t.tagger,
-                t.trained_on,
-                t.labels,
-                _cell(workspace, t, all(map(corpora.get, (t.corpus, t.trained_on)))),
-            )
-            for t in params.transfers.values()
-        ],
+        transfers=[_transfer(workspace, transfer, corpora) for transfer in params.transfers.values()],
     )
+
+
+def _descriptions(params: Params) -> dict[str, str]:
+    """Where two would read the same, each gets the settings in which they differ."""
+    settings = {cell.tagger: params.tagger(cell.tagger).settings for cell in params.cells.values()}
+    described = {}
+    for name, own in settings.items():
+        alike = [vars(other) for other in settings.values() if str(other) == str(own)]
+        keys = [key for key, value in vars(own).items() if any(other[key] != value for other in alike)]
+        described[name] = ", ".join([str(own), *(f"{key} {getattr(own, key)}" for key in keys)])
+    return described
+
+
+def _transfer(workspace: Workspace, t: Transfer, corpora: dict[str, CorpusResult | None]) -> TransferResult:
+    result = _cell(workspace, t, bool(corpora[t.corpus] and corpora[t.trained_on]))
+    return TransferResult(t.tagger, t.trained_on, t.labels, result, corpora[t.corpus])
 
 
 def _corpus(workspace: Workspace, name: str) -> CorpusResult | None:
@@ -52,6 +60,10 @@ def _corpus(workspace: Workspace, name: str) -> CorpusResult | None:
         return None
     source = CorpusSource.of(name, entry)
     about = {key: source.about(key) for key in ("title", "licence", "citation", "note")}
+    if entry.train_sentences:
+        about["note"] = (
+            f"Train is a sample of at most {entry.train_sentences:,} sentences. {about['note']}".strip()
+        )
     return parse(CorpusResult, about | {"splits": read_json(path), "repairs": stored["repairs"]}, str(path))
 
 

@@ -19,7 +19,8 @@ HEADER = [
 
 
 def section(study: Study) -> Section:
-    known = {name: corpus for name, corpus in study.results.corpora.items() if corpus}
+    tested = {transfer.result.corpus: transfer.tested_on for transfer in study.results.transfers}
+    known = {name: corpus for name, corpus in (study.results.corpora | tested).items() if corpus}
     blocks: list[Block] = []
     if waiting := [name for name in study.corpora if name not in known]:
         blocks.append(f"Not validated yet: {', '.join(waiting)}.")

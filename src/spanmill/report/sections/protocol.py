@@ -12,7 +12,10 @@ def transfers(study: Study) -> Section:
     if not study.results.transfers:
         return Section("Transfer")
     header = ["Tagger", "Trained on", "Tested on", "Label map", "Micro-F1", "Macro-F1", "Precision", "Recall"]
-    note = "Mentions of a type that the tested corpus lacks are dropped. These results are in no ranking."
+    note = (
+        "Mentions of a type that the tested corpus lacks are dropped, and those of a type that the model "
+        "lacks are misses. These results are in no ranking."
+    )
     rows = list(map(_transfer_row, study.results.transfers))
     return Section("Transfer", [Table("On another corpus", header, [Group(rows)], note, text_columns=4)])
 

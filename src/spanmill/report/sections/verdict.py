@@ -136,7 +136,8 @@ def _seeds(study: Study) -> list[str]:
 
 
 def _unfinished(study: Study) -> list[str]:
-    reasons = Counter(cell.absence or "not run" for cell in study.results.cells if not cell.seeds)
+    cells = [*study.results.cells, *(transfer.result for transfer in study.results.transfers)]
+    reasons = Counter(cell.absence or "not run" for cell in cells if not cell.seeds)
     why = listed([f"{number} {reason}" for reason, number in sorted(reasons.items())])
-    done = f"{len(study.finished)} of {counted(len(study.results.cells), 'result')}"
+    done = f"{len(cells) - reasons.total()} of {counted(len(cells), 'result')}"
     return [f"The study is incomplete, with {done} ({why})."] if reasons else []

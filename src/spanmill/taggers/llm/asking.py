@@ -16,6 +16,7 @@ from spanmill.taggers.llm.remote import Remote
 log = logging.getLogger(__name__)
 
 UNPARSED, UNALIGNED = "replies that did not parse", "mentions that did not align"
+CUT = "replies that were cut short"
 ALWAYS_SHOWN = ("replies", UNPARSED, "mentions", UNALIGNED, "prompt tokens", "reply tokens")
 _THOUGHT = re.compile(r"\A\s*<think>.*?(?:</think>|\Z)", re.DOTALL)
 
@@ -43,6 +44,8 @@ class Asker:
             figures = ", ".join(f"{n:,} {name}" for name, n in added.items() if n or name in ALWAYS_SHOWN)
             level = logging.WARNING if added[UNPARSED] else logging.INFO
             log.log(level, "%s. New replies: %s.%s", figures, f"{self.new:,}", self.source.summary())
+            if added[CUT]:
+                log.warning("Replies that were cut short may lack mentions. Raise `reply_tokens`.")
 
     def _counted(self, reply: Reply) -> str:
         self.counts.update(
@@ -50,7 +53,7 @@ class Asker:
                 "replies": 1,
                 "prompt tokens": reply.prompt_tokens,
                 "reply tokens": reply.reply_tokens,
-                "replies that were cut short": int(reply.cut),
+                CUT: int(reply.cut),
                 "replies that were refusals": int(reply.refused),
                 "replies without token counts": int(not reply.prompt_tokens),
             }

@@ -74,9 +74,9 @@ class Ledger:
         ):
             if cap is not None and spent + more > cap:
                 raise OverCap(
-                    f"{endpoint.host}: stopped at the spending cap. All runs have used {spent:,.10g} of "
-                    f"{cap:,.10g}, and the next request may take {more:,.10g}. To go on, raise "
-                    f"{endpoint.prefix}{name} and run again. The replies so far are kept."
+                    f"{endpoint.host}: stopped at the spending cap, {name}. All runs have used "
+                    f"{spent:,.10g} of {cap:,.10g}, and the next request may take {more:,.10g}. To go on, "
+                    f"raise {endpoint.prefix}{name} and run again. The replies so far are kept."
                 )
 
 

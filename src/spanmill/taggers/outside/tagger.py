@@ -4,7 +4,8 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate
+from itertools import accumulate, groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Self
 
@@ -28,9 +29,7 @@ class Tagger:
 
     @classmethod
     def train(cls, settings: Settings, train: Examples, validation: Examples, run: Run) -> Self:
-        if not (path := Path(settings.path)).exists():
-            raise SpanmillError(f"{path}: no such file or folder. Correct the tagger's `path`.")
-        found = read_files([path], path.parent, ReadOptions(last_tags=True))
+        found = _read(Path(settings.path), settings.tag_column)
         words, spans = _squeezed(found.words().to_pylist()), found.span_array
         offsets, labels = bounds_of(map(len, words)), (spans.labels[code] for code in spans.codes)
         return cls(
@@ -46,7 +45,7 @@ class Tagger:
             if (start := self.text.find(text, position)) < 0 and (start := self.text.find(text)) < 0:
                 raise SpanmillError(
                     f"the outside predictions lack the sentence {' '.join(sentence.tokens)[:80]!r}. "
-                    "Have the tool tag what `spanmill convert CORPUS --split test` writes, unchanged."
+                    "They can tag only their own text: what `spanmill convert CORPUS --unlabelled` writes."
                 )
             found.append(self._spans(list(accumulate(map(len, words), initial=start))))
             position = start + len(text)
@@ -73,6 +72,20 @@ class Tagger:
     @classmethod
     def load(cls, settings: Settings, folder: Path, threads: int) -> Self:
         return cls(**read_json(folder / "predictions.json"))
+
+
+def _read(path: Path, tag_column: int | str | None) -> Examples:
+    found = read_files([path], path.parent, ReadOptions(tag_column=tag_column, last_tags=tag_column is None))
+    if not len(found.span_array):
+        raise SpanmillError(
+            f"{path}: it holds no mentions. Put them in `spans`, or in a last column of tags."
+        )
+    first_with: dict[str, str] = {}
+    for source, rows in groupby(found.table.select(["source", "tokens"]).to_pylist(), itemgetter("source")):
+        text = "".join(word for row in rows for word in _squeezed(row["tokens"]))
+        if (first := first_with.setdefault(text, source)) != source:
+            raise SpanmillError(f"{first} and {source} tag the same text. Give each run a tagger of its own.")
+    return found
 
 
 def _squeezed(words: Iterable[str]) -> list[str]:

@@ -7,7 +7,7 @@ run: install
 	.venv/bin/spanmill run $(if $(STUDY),--study $(STUDY))
 
 test: install
-	.venv/bin/pytest -n 2 --dist loadfile
+	.venv/bin/pytest -n 2 --dist loadfile --no-loadscope-reorder
 
 lint: install
 	.venv/bin/ruff check .

@@ -21,6 +21,11 @@ for name in ("PREFECT_API_URL", "SPANMILL_MIRROR"):
     os.environ.pop(name, None)
 
 
+def pytest_collection_modifyitems(items):
+    """The slowest files start first, so that the workers finish together."""
+    items.sort(key=lambda item: (item.path.name != "test_reproduce.py", item.path.parent.name != "pipeline"))
+
+
 @pytest.fixture(autouse=True)
 def own_download_cache(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("SPANMILL_CACHE", str(tmp_path_factory.mktemp("cache")))

@@ -33,8 +33,8 @@ def code_stamp(module: str) -> dict[str, dict[str, str | None]]:
         elif top == PACKAGE.name and (file := _source(name)) and file not in files:
             files.add(file)
             pending += _imports(file)
-    # Templates and style sheets are code too. Declarations are stamped with their corpus.
-    folders = {file.parent for file in files} - {PACKAGE, PACKAGE / "corpora"}
+    # Templates and style sheets are code too. Those of a corpus or a family are stamped with it.
+    folders = {file.parent for file in files} - {PACKAGE, PACKAGE / "corpora", PACKAGE / "taggers"}
     files.update(f for folder in folders for f in files_under(folder) if f.suffix not in (".py", ".pyc"))
     return {
         "code": {file.relative_to(PACKAGE).as_posix(): digest(file) for file in sorted(files)},

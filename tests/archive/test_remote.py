@@ -8,9 +8,8 @@ import pytest
 import s3fs
 from moto.server import ThreadedMotoServer
 
-from spanmill.api.tagging import tag
+from spanmill.api.tagging import open_inputs, tag
 from spanmill.archive import inputs
-from spanmill.archive.items import Reading
 from spanmill.errors import SpanmillError
 
 
@@ -50,8 +49,8 @@ def zipped(members):
 
 
 def read(url):
-    given = inputs.Inputs([url], Reading(), None, None)
-    return {item.source: item.data for _, item, _ in given.read(given.files())}
+    given = open_inputs(url, {})
+    return {item.source: item.data for _, item, _ in given.read(given.listing.files())}
 
 
 def test_a_bucket_gives_the_rows_of_the_same_folder_on_disk(s3, news, root, cli, write, tmp_path):

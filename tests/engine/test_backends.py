@@ -54,7 +54,7 @@ def engine_of(folder, backend, scratch, threads=1):
 
 
 def emissions(engine, sentences):
-    return engine._emissions(Windows(sentences, engine.reader))
+    return engine.emissions(Windows(sentences, engine.reader))
 
 
 def plain_emissions(folder, sentences):

@@ -1,16 +1,14 @@
+import nltk
 import pytest
 
 from spanmill import Sentence, Span, SpanmillError
 from spanmill.catalog import parse_tagger
 from spanmill.taggers.nltk.settings import Settings
+from spanmill.taggers.nltk.tagger import Tagger
 from tests.taggers.contract import Contract
 
-if obstacle := Settings().obstacle():
-    pytest.skip(obstacle, allow_module_level=True)
-
-import nltk
-
-from spanmill.taggers.nltk.tagger import Tagger
+MISSING = Settings().obstacle()
+pytestmark = pytest.mark.skipif(bool(MISSING), reason=str(MISSING))
 
 
 class TestContract(Contract):

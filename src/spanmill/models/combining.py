@@ -19,7 +19,7 @@ def require_part(origin: Origin, out: Path) -> None:
             f"{origin.folder}: this is made of several models. Name one of the folders in it."
         )
     if origin.folder and (out.is_relative_to(origin.folder) or origin.folder.is_relative_to(out)):
-        raise SpanmillError(f"{out}: this would replace or change {origin.folder}. Choose another --out.")
+        raise SpanmillError(f"{out}: this would replace or change the model {origin.folder}. Choose another.")
 
 
 def own_copy(origin: Origin, folder: Path) -> Origin:

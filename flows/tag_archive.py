@@ -1,6 +1,7 @@
 """Tags an archive on a Dask cluster, with one Prefect task run for each shard."""
 
 import logging
+import os
 import sys
 from contextlib import nullcontext
 from pathlib import Path
@@ -18,6 +19,7 @@ from spanmill.cli.tag import print_summary
 from spanmill.errors import SpanmillError
 from spanmill.models.origin import find_model
 from tasks.cluster import local_cluster, users_cluster
+from tasks.records import run_ids
 from tasks.shards import DaskWorkers
 
 
@@ -38,6 +40,7 @@ def tag_archive(
             return DaskWorkers(nullcontext(users_cluster(origin, scheduler, PREFECT_API_URL.value() or "")))
         return DaskWorkers(local_cluster(origin, workers))
 
+    os.environ.update(run_ids())
     return tag(paths, model, out, workers=start_workers, **(choices or {}))
 
 

@@ -15,6 +15,7 @@ from prefect.cache_policies import NO_CACHE
 from prefect.states import Completed, State
 
 from spanmill.errors import SpanmillError
+from tasks.records import run_ids
 from tasks.tether import cut, tethered
 
 log = logging.getLogger("spanmill.run")
@@ -64,7 +65,7 @@ def stop_stages() -> None:
 def _run(stage: str, command: list[str], gpu: str | None) -> None:
     # dvc.yaml calls `spanmill`, which must be the one in this environment even if it is not activated.
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
-    env = {"PATH": path} | ({"CUDA_VISIBLE_DEVICES": gpu} if gpu else {})
+    env = {"PATH": path} | run_ids() | ({"CUDA_VISIBLE_DEVICES": gpu} if gpu else {})
     started, last = time.monotonic(), "no output"
     with tethered(command, env, subprocess.PIPE) as process:
         _running.add(process)

@@ -82,7 +82,11 @@ class Tags:
 class Decoded:
     spans: SpanArray
     scheme: str
-    repairs: int  # spans whose tags were not legal in `scheme`
+    illegal: SpanArray  # the spans whose tags were not legal in `scheme`
+
+    @property
+    def repairs(self) -> int:
+        return len(self.illegal)
 
 
 def split_tag(tag: str) -> tuple[str, str]:
@@ -164,7 +168,7 @@ def decode(tags: Tags, *, repair: Repair, scheme: str | None = None) -> Decoded:
         if not illegal[name].any():
             break
     best = min(illegal, key=lambda name: int(illegal[name].sum()))
-    return Decoded(spans[~illegal[best]] if repair == "discard" else spans, best, int(illegal[best].sum()))
+    return Decoded(spans[~illegal[best]] if repair == "discard" else spans, best, spans[illegal[best]])
 
 
 def legal_moves(names: Sequence[str]) -> Mask:

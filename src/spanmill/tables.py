@@ -13,6 +13,7 @@ import pyarrow.parquet as pq
 
 from spanmill.errors import SpanmillError
 from spanmill.files import atomic
+from spanmill.ledger import Ledger
 from spanmill.schemes import encode
 from spanmill.spans import Ints, Sentence, Span, SpanArray, bounds_of
 
@@ -36,6 +37,7 @@ SCHEMA = pa.schema(
         ("offsets", pa.list_(OFFSET)),  # of each token in `text`
         ("source", pa.string()),  # the raw file
         ("line", pa.int32()),  # or record, counted from 1
+        ("annotator", pa.string()),  # whose copy of the document this is; null where nobody is named
     ]
 )
 
@@ -45,12 +47,17 @@ class Examples:
     """Labelled sentences, one a row."""
 
     table: pa.Table
-    repairs: dict[str, int] = field(default_factory=dict)  # what the reader had to mend, by kind
+    ledger: Ledger = field(default_factory=Ledger)  # what the reader did to its input
     scheme: str | None = None  # of the tags that they were read from
 
     @classmethod
     def build(
-        cls, words: pa.Array, spans: SpanArray, repairs: dict[str, int], scheme: str | None, **columns: Any
+        cls,
+        words: pa.Array,
+        spans: SpanArray,
+        ledger: Ledger | None = None,
+        scheme: str | None = None,
+        **columns: Any,
     ) -> Self:
         """Make the table from all tokens end to end, their spans, and any other columns of `SCHEMA`."""
         bounds = pa.array(spans.bounds, pa.int32())
@@ -59,13 +66,12 @@ class Examples:
         columns["tags"] = pa.ListArray.from_arrays(bounds, pa.array(tags.names).take(tags.codes))
         columns["spans"] = spans_to_arrow(spans)
         absent = {f.name: pa.nulls(len(bounds) - 1, f.type) for f in SCHEMA if f.name not in columns}
-        return cls(pa.table(columns | absent, schema=SCHEMA), {k: n for k, n in repairs.items() if n}, scheme)
+        return cls(pa.table(columns | absent, schema=SCHEMA), ledger or Ledger(len(spans)), scheme)
 
     @classmethod
     def concatenate(cls, parts: Sequence[Self]) -> Self:
-        kinds = dict.fromkeys(kind for part in parts for kind in part.repairs)
-        repairs = {kind: sum(part.repairs.get(kind, 0) for part in parts) for kind in kinds}
-        return cls(pa.concat_tables(part.table for part in parts), repairs, parts[0].scheme)
+        ledger = Ledger.join(part.ledger for part in parts)
+        return cls(pa.concat_tables(part.table for part in parts), ledger, parts[0].scheme)
 
     def __len__(self) -> int:
         return self.table.num_rows
@@ -97,10 +103,10 @@ class Examples:
 
     def with_predictions(self, spans: SpanArray) -> pa.Table:
         """These sentences with other spans, and a column of their confidences."""
-        kept = {name: self.table[name] for name in ("doc_id", "text", "offsets", "source", "line")}
+        kept = {name: self.table[name] for name in SCHEMA.names if name not in ("tokens", "tags", "spans")}
         scores = pa.nulls(len(spans), pa.float32()) if spans.scores is None else pa.array(spans.scores)
         column = pa.ListArray.from_arrays(pa.array(spans.sentence_bounds(), pa.int32()), scores)
-        return self.build(self.words(), spans, {}, None, **kept).table.append_column("scores", column)
+        return self.build(self.words(), spans, **kept).table.append_column("scores", column)
 
     def unlabelled(self) -> Self:
         return type(self)(self.with_predictions(self.span_array[np.arange(0)]).select(SCHEMA.names))

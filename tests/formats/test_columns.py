@@ -52,7 +52,7 @@ def test_layouts_and_encodings_give_the_same_data(write, name):
     examples = spanmill.read(write(SAME[name]))
     assert (examples.table["tokens"].to_pylist(), examples.spans()) == (TOKENS, SPANS)
     assert examples.table["tags"].to_pylist() == [["B-PER", "I-PER", "O"], ["O", "B-LOC"]]
-    assert examples.repairs == {}
+    assert examples.ledger.summary() == []
 
 
 @pytest.mark.parametrize(

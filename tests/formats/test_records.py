@@ -48,7 +48,7 @@ def test_a_span_inside_a_word_splits_it_and_edge_spaces_are_trimmed(write):
     )
     assert examples.table["tokens"].to_pylist() == [["🚀", "Zorvex", "Brell", "deal"]]
     assert examples.spans() == [(Span(1, 2, "A"), Span(2, 3, "B"))]
-    assert examples.repairs == {"spaces trimmed from a span": 1, "words split at a span": 1}
+    assert examples.ledger.counts("repaired") == {"spaces trimmed from a span": 1, "words split at a span": 1}
 
 
 def test_nested_spans_and_two_labels_on_one_span_are_kept(write):

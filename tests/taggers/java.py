@@ -25,7 +25,7 @@ def own_download_cache(tmp_path_factory):
 def examples(*rows):
     sentences, spans = zip(*rows)
     words = pa.array([token for tokens in sentences for token in tokens])
-    return Examples.build(words, SpanArray.from_spans(spans, bounds_of(map(len, sentences))), {}, None)
+    return Examples.build(words, SpanArray.from_spans(spans, bounds_of(map(len, sentences))))
 
 
 class JavaContract:

@@ -47,7 +47,7 @@ def plain_spans(nlp, sentences):
 
 def examples_of(sentences, spans):
     array = SpanArray.from_spans(spans, bounds_of(map(len, sentences)))
-    return Examples.build(pa.array(chain.from_iterable(sentences)), array, {}, None)
+    return Examples.build(pa.array(chain.from_iterable(sentences)), array)
 
 
 def train_on(examples, tmp_path, **settings):

@@ -1,5 +1,6 @@
 """Reads whatever a user calls data: a corpus's name, a file, a folder or a Hub data set."""
 
+import logging
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,8 +10,11 @@ from spanmill.errors import SpanmillError, unknown_name
 from spanmill.formats.arrow import HUB_PREFIX
 from spanmill.formats.options import ReadOptions
 from spanmill.formats.reading import read_path
+from spanmill.ledger import Ledger
 from spanmill.scaffold import current_workspace
 from spanmill.tables import Corpus, Examples
+
+log = logging.getLogger(__name__)
 
 
 def read(data: str | Path, split: str | None = None, *, tag_column: int | str | None = None) -> Examples:
@@ -24,7 +28,15 @@ def read_corpus(data: str | Path, *, tag_column: int | str | None = None) -> Cor
 
 
 def resolve(data: str | Path, options: ReadOptions) -> tuple[Corpus, CorpusSource | None]:
-    """Read data, and find its source if it is a corpus with a name. A path wins over a name."""
+    """Read data, log its ledger, and find its source if it is a corpus with a name."""
+    corpus, source = _resolve(data, options)
+    if lines := Ledger.join(examples.ledger for examples in corpus.values()).summary():
+        log.warning("%s: %s", data, "\n".join(lines))
+    return corpus, source
+
+
+def _resolve(data: str | Path, options: ReadOptions) -> tuple[Corpus, CorpusSource | None]:
+    """A path wins over a name."""
     name = str(data)
     if Path(name).exists() or name.startswith(HUB_PREFIX) or Path(name).stem != name:
         return read_path(data, options), None

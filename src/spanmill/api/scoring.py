@@ -9,6 +9,7 @@ from pathlib import Path
 from spanmill.api.reading import choose_split, resolve
 from spanmill.errors import SpanmillError
 from spanmill.formats.options import ReadOptions
+from spanmill.ledger import ILLEGAL_TAGS
 from spanmill.models.labels import Relabelled, check_label_map
 from spanmill.models.model import Model
 from spanmill.models.origin import find_model
@@ -109,7 +110,11 @@ def _read(side: Labelled, options: ReadOptions) -> tuple[SpanArray, str | None, 
     """A side's spans, the scheme of its tags, and its sentences if it has any."""
     if isinstance(side, str | Path):
         side = choose_split(resolve(side, options)[0], None, side, default="test")
-    elif isinstance(side, Examples) and options.repair == "discard" and side.repairs.get("illegal tags"):
+    elif (
+        isinstance(side, Examples)
+        and options.repair == "discard"
+        and ILLEGAL_TAGS in side.ledger.counts("repaired")
+    ):
         raise SpanmillError(
             "these examples were repaired when they were read. For strict mode, pass their path."
         )

@@ -19,9 +19,9 @@ def command(data: str, tag_column: int | str | None, as_json: bool) -> None:
     from spanmill.validation.statistics import corpus_statistics
 
     require_valid(data, corpus, source.declared if source else None)
-    splits, repairs = corpus_statistics(corpus), Examples.concatenate(list(corpus.values())).repairs
+    splits, ledger = corpus_statistics(corpus), Examples.concatenate(list(corpus.values())).ledger
     if as_json:
-        options.print_json({"splits": splits, "repairs": repairs})
+        options.print_json({"splits": splits, **ledger.totals()})
         return
     heading = [
         "split",
@@ -48,5 +48,4 @@ def command(data: str, tag_column: int | str | None, as_json: bool) -> None:
     ]
     options.print_table([heading, *rows])
     notes = [f"{name} has no {', '.join(s.missing_types)}" for name, s in splits.items() if s.missing_types]
-    notes += [f"repaired {kind}: {count:,}" for kind, count in repairs.items()]
     options.print_table([[line] for line in ("", *notes, f"{data} passed validation.")])

@@ -47,8 +47,6 @@ def command(
         raise click.UsageError(f"this needs --out{'' if form == 'parquet' else ' or --split'}.")
     targets = _targets(Path(data), list(corpus), form, out) if out else {}
     for name, examples in corpus.items():
-        for kind, count in examples.repairs.items():
-            click.echo(f"{data}: repaired {kind}: {count:,}", err=True)
         if form == "parquet":
             write_table(examples.table, targets[name].resolve())
         else:

@@ -67,6 +67,18 @@ model = click.option(
 )
 
 
+def importing(command: Callable[..., None]) -> Callable[..., None]:
+    """`tag_column`, `offsets` and `assume_complete`, which are fields of `ReadOptions`."""
+    units = click.Choice(["code-points", "utf-16", "crlf", "utf-16-crlf"])
+    for option in (
+        click.option("--assume-complete", is_flag=True, help="Keep records that may be partly labelled."),
+        click.option("--offsets", type=units, help="What spans' offsets count. [default: worked out]"),
+        tag_column,
+    ):
+        command = option(command)
+    return command
+
+
 def tagging(command: Callable[..., None]) -> Callable[..., None]:
     """The keywords of `spanmill.tag`. A value that is not given is None."""
     at_least_one = click.IntRange(1)

@@ -45,7 +45,7 @@ def hold_out(examples: Examples, size: int, seed: str) -> tuple[Examples, Exampl
                 left -= taken
     held = held or min(groups.values(), key=len)
     rest = examples.take(np.setdiff1d(np.arange(len(examples)), held))
-    return Examples(rest.table, examples.repairs), examples.take(sorted(held))
+    return Examples(rest.table, examples.ledger), examples.take(sorted(held))
 
 
 def subsample(examples: Examples, size: int | None) -> Examples:
@@ -53,7 +53,7 @@ def subsample(examples: Examples, size: int | None) -> Examples:
     if size is None:
         return examples
     rows = sorted(range(len(examples)), key=lambda row: _lot("train", row))[:size]
-    return Examples(examples.take(sorted(rows)).table, examples.repairs)
+    return Examples(examples.take(sorted(rows)).table, examples.ledger)
 
 
 def _lot(seed: str, key: object) -> bytes:

@@ -51,4 +51,4 @@ def _labelled_by(teacher: Origin, texts: Sequence[str], known: set[str], threads
     log.info("labelling %s words of the documents with %s", f"{len(words):,}", teacher.manifest.tagger)
     spans = SpanArray.from_spans(tagger.tag(sentences), bounds_of(len(s.tokens) for s in sentences))
     places = {"source": ["model-labelled"] * len(sentences), "line": range(1, len(sentences) + 1)}
-    return Examples.build(words, spans, {}, None, **places)
+    return Examples.build(words, spans, **places)

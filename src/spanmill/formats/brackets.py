@@ -40,4 +40,4 @@ def read_brackets(source: Source, text: str) -> Examples:
     if opened:
         raise lines.error(rows[opened[0][0]], "this mention is never closed. End it with '*)'.")
     words = cells.column(rows, _TOKEN_COLUMN)
-    return Examples.build(words, SpanArray.from_spans(spans, bounds), {}, None, **columns)
+    return Examples.build(words, SpanArray.from_spans(spans, bounds), **columns)

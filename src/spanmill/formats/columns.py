@@ -10,6 +10,7 @@ from spanmill.errors import SpanmillError
 from spanmill.formats.layout import find_tag_columns, find_token_column
 from spanmill.formats.lines import Cells, Lines, as_mask
 from spanmill.formats.options import ReadOptions, Source, from_tags, refuse_slips
+from spanmill.ledger import Ledger
 from spanmill.schemes import Tags, chunk, is_tag
 from spanmill.spans import Ints, Mask, SpanArray
 from spanmill.tables import Examples
@@ -42,7 +43,8 @@ def read_columns(source: Source, text: str, options: ReadOptions) -> Examples:
         return examples
     nested = zip(examples.spans(), *(chunk(level).to_spans() for level in levels[1:]))
     spans = SpanArray.from_spans([sum(sentence, ()) for sentence in nested], bounds)
-    return Examples.build(words, spans, examples.repairs, examples.scheme, **columns)
+    ledger = Ledger.of(len(spans), examples.ledger.table)
+    return Examples.build(words, spans, ledger, examples.scheme, **columns)
 
 
 def _split(lines: Lines) -> tuple[Cells, int]:

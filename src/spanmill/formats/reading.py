@@ -15,6 +15,7 @@ from spanmill.formats.columns import read_columns
 from spanmill.formats.json_lines import SPLIT_KEY, read_json_lines
 from spanmill.formats.options import ReadOptions, Source
 from spanmill.formats.tag_lists import LABEL_FILE
+from spanmill.ledger import Ledger
 from spanmill.tables import SCHEMA, SPLITS, Corpus, Examples, read_table
 
 MAX_TEXT_BYTES = 1 << 30  # Arrow's 32-bit offsets must hold a decoded file
@@ -85,13 +86,13 @@ def _data_files(folder: Path) -> list[Path]:
 
 
 def _by_record(examples: Examples) -> dict[str, Examples]:
-    """Part one file by what its records give as their split. The first part keeps the count of repairs."""
+    """Part one file by what its records give as their split. The first part keeps the ledger."""
     if SPLIT_KEY not in examples.table.column_names:
         return {"train": examples}
     column, table = examples.table[SPLIT_KEY], examples.table.drop_columns(SPLIT_KEY)
     return {
         name: Examples(
-            table.filter(pc.equal(column, name)), {} if number else examples.repairs, examples.scheme
+            table.filter(pc.equal(column, name)), Ledger() if number else examples.ledger, examples.scheme
         )
         for number, name in enumerate(column.unique().to_pylist())
     }

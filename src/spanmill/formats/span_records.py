@@ -11,6 +11,7 @@ import pyarrow as pa
 from spanmill.errors import SpanmillError
 from spanmill.formats.options import Source
 from spanmill.formats.tag_lists import TAG_KEYS
+from spanmill.ledger import Entry, Ledger
 from spanmill.schemes import OUTSIDE
 from spanmill.spans import Span, SpanArray, bounds_of
 from spanmill.tables import SCHEMA, Examples
@@ -27,14 +28,19 @@ def has_spans(keys: Collection[str]) -> bool:
 
 
 def read_span_records(records: Iterable[tuple[int, Record]], source: Source) -> Examples:
-    repairs: Counter[str] = Counter()
+    entries: list[Entry] = []
     lines, rows = [], []
     for line, record in records:
+        repairs: Counter[str] = Counter()
         try:
             rows.append(_read_record(record, repairs))
         except ValueError as error:
             raise SpanmillError(f"{source.path}:{line}: {error}") from None
         lines.append(line)
+        for reason in repairs.elements():
+            entries.append(
+                Entry("rejected" if reason == "repeated spans" else "repaired", reason, source.name, line)
+            )
     spans = SpanArray.from_spans(
         [row["spans"] for row in rows], bounds_of(len(row["tokens"]) for row in rows)
     )
@@ -42,7 +48,7 @@ def read_span_records(records: Iterable[tuple[int, Record]], source: Source) -> 
     columns = {
         k: pa.array([row[k] for row in rows], SCHEMA.field(k).type) for k in ("doc_id", "text", "offsets")
     }
-    return Examples.build(words, spans, repairs, None, **columns, **source.columns(lines))
+    return Examples.build(words, spans, Ledger.of(len(spans), entries), **columns, **source.columns(lines))
 
 
 def _read_record(record: Record, repairs: Counter[str]) -> Record:

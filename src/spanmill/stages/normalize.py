@@ -17,10 +17,10 @@ def run(workspace: Workspace, corpus: str) -> None:
         own = entry.own_files(workspace.root) or raw
         raise SpanmillError(str(error).replace(str(raw), str(own if own.is_dir() else own.parent))) from None
     splits["train"] = subsample(splits["train"], entry.train_sentences)
-    repairs = Examples.concatenate(list(splits.values())).repairs
+    ledger = Examples.concatenate(list(splits.values())).ledger
     with atomic(workspace.bio(corpus)) as scratch:
         write_corpus(splits, scratch)
         write_json(
             scratch / "corpus.json",
-            {"source": read_json(workspace.stamp("corpora", corpus)), "repairs": repairs},
+            {"source": read_json(workspace.stamp("corpora", corpus)), **ledger.totals()},
         )

@@ -1,6 +1,7 @@
 import pytest
 import yaml
 
+from spanmill.catalog import parse_tagger
 from spanmill.errors import SpanmillError
 from spanmill.report.survey import survey_scores
 from spanmill.scaffold import init_workspace, study_workspace
@@ -72,7 +73,7 @@ def test_the_paper_study_is_the_table_of_the_survey(base):
     assert len(params.cells) == 110
     for corpus in params.corpora:
         assert survey_scores(corpus).keys() - {"gpt-4"} <= params.taggers.keys() and survey_scores(corpus)
-    assert [len(params.tagger(name).points()) for name in ("flair", "bert-cased")] == [12, 6]
+    assert [len(params.tagger(name).points) for name in ("flair", "bert-cased")] == [12, 6]
     assert params.corpora["few_nerd"].train_sentences == 32_941
 
 
@@ -84,7 +85,7 @@ def test_every_missing_framework_is_named_before_anything_runs(base, monkeypatch
 
 def test_a_setting_that_is_given_leaves_the_grid(base):
     base.params.taggers["crf"]["grid"] = {"c1": [0, 1], "c2": [0, 1]}
-    assert [point for point, _ in base.params.tagger("crf", {"c1": 2}).points()] == [{"c2": 0}, {"c2": 1}]
+    assert [point for point, _ in base.params.tagger("crf", {"c1": 2}).points] == [{"c2": 0}, {"c2": 1}]
 
 
 def test_own_corpora_are_found_from_a_study_workspace(base, tmp_path):
@@ -138,3 +139,11 @@ def test_a_local_encoder_is_stamped_by_its_content(base, write):
         stamp.run(base)
         stamps.add(base.stamp("taggers", "minilm").read_text())
     assert len(stamps) == 2
+
+
+def test_a_grid_asks_once_for_each_thing_that_its_points_need(monkeypatch):
+    asked = []
+    monkeypatch.setattr("spanmill.taggers.flair.settings.missing_environment", lambda: asked.append(1))
+    grid = {"hidden_size": [8, 16, 32], "learning_rate": [0.1, 0.2], "embeddings": [["words"], ["flair:x"]]}
+    spec = parse_tagger("flair", {"family": "flair", "grid": grid}, "")
+    assert spec.obstacle() is None and (len(spec.points), len(asked)) == (12, 2) and spec.paths() == ["x"]

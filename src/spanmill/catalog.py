@@ -32,25 +32,19 @@ class TaggerSpec:
     settings: Any
     grid: dict[str, list[Any]] = field(default_factory=dict)  # values to try, by setting
     label_map: dict[str, str] = field(default_factory=dict)  # from a ready-made model's types to a corpus's
+    points: tuple[tuple[dict[str, Any], "TaggerSpec"], ...] = ()  # of the grid: what it sets, and the tagger
 
     def changed(self, settings: dict[str, Any], where: str = "") -> "TaggerSpec":
         """With these settings, and no grid."""
         changed = parse(type(self.settings), asdict(self.settings) | settings, where or self.name)
-        return replace(self, settings=changed, grid={})
-
-    def points(self, where: str = "") -> list[tuple[dict[str, Any], "TaggerSpec"]]:
-        """Each point of the grid: its own settings, and the whole tagger."""
-        changes = [dict(zip(self.grid, values)) for values in product(*self.grid.values())]
-        return [(point, self.changed(point, where)) for point in changes]
+        return replace(self, settings=changed, grid={}, points=())
 
     @property
     def module(self) -> str:
         return f"spanmill.taggers.{self.family}.tagger"
 
     def paths(self) -> list[str]:
-        return list(
-            dict.fromkeys(name for _, point in self.points() for name in point.settings.paths() if name)
-        )
+        return list(dict.fromkeys(name for settings in self._variants() for name in settings.paths() if name))
 
     def local_inputs(self) -> list[Path]:
         """The files and folders that the settings name, on whose content a model depends."""
@@ -62,16 +56,26 @@ class TaggerSpec:
         return code_stamp(self.module) | {"files": files, "programs": self.settings.versions()}
 
     def obstacle(self) -> str | None:
-        return next(filter(None, (point.settings.obstacle() for _, point in self.points())), None)
+        return next(filter(None, (settings.obstacle() for settings in self._variants())), None)
 
     def require_framework(self) -> None:
-        if obstacle := self.obstacle():
-            raise SpanmillError(f"{self.name}: {obstacle}")
+        self._refuse(self.obstacle())
 
     def tagger_class(self) -> "type[Tagger]":
-        if obstacle := self.settings.loading_obstacle():
-            raise SpanmillError(f"{self.name}: {obstacle}")
+        self._refuse(self.settings.loading_obstacle())
         return import_module(self.module).Tagger
+
+    def _refuse(self, obstacle: str | None) -> None:
+        if obstacle:
+            raise SpanmillError(f"{self.name}: {obstacle}")
+
+    def _variants(self) -> list[Any]:
+        """The grid's settings. Those that differ only in numbers need the same things, and count once."""
+        distinct = {
+            repr([value for value in changes.values() if type(value) not in (int, float)]): point.settings
+            for changes, point in self.points
+        }
+        return list(distinct.values()) or [self.settings]
 
 
 def parse_tagger(name: str, row: dict[str, Any], where: str) -> TaggerSpec:
@@ -83,9 +87,9 @@ def parse_tagger(name: str, row: dict[str, Any], where: str) -> TaggerSpec:
     grid = parse(_Grid, settings.pop("grid", None) or {}, f"{where}.grid")
     label_map = parse(dict[str, str], settings.pop("labels", None) or {}, f"{where}.labels")
     spec = TaggerSpec(name, family, parse(kind, settings, where), grid, label_map)
-    spec.points(f"{where}.grid")
     if label_map and not spec.settings.is_ready_made():
         raise SpanmillError(
             f"{where}: only a ready-made model takes `labels`. List this one under `transfers`."
         )
-    return spec
+    changes = [dict(zip(grid, values)) for values in product(*grid.values())] if grid else []
+    return replace(spec, points=tuple((point, spec.changed(point, f"{where}.grid")) for point in changes))

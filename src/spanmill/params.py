@@ -45,6 +45,10 @@ class Cell:
         """What its results are called."""
         return self.tagger
 
+    @property
+    def training_corpus(self) -> str:
+        return self.corpus
+
 
 @dataclass(frozen=True, kw_only=True)
 class Transfer(Cell):
@@ -56,6 +60,10 @@ class Transfer(Cell):
     @property
     def column(self) -> str:
         return f"{self.tagger}@{self.trained_on}"
+
+    @property
+    def training_corpus(self) -> str:
+        return self.trained_on
 
     def cells(self) -> list[Cell]:
         return [Cell(corpus=self.trained_on, tagger=self.tagger)]

@@ -1,5 +1,6 @@
 """The circumstances of one training run, and its outcome in a grid search."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -22,3 +23,8 @@ class Trial:
         return ", ".join(
             f"{key} {'null' if value is None else value}" for key, value in self.settings.items()
         )
+
+
+def best_trial(trials: Sequence[Trial]) -> Trial:
+    """Of equals, the first."""
+    return max(trials, key=lambda trial: trial.validation_f1)

@@ -8,7 +8,7 @@ from spanmill.catalog import TaggerSpec
 from spanmill.files import atomic, copy, remove
 from spanmill.models.labels import Relabelled
 from spanmill.models.manifest import MANIFEST, Manifest, read_manifest
-from spanmill.runs import Run, Trial
+from spanmill.runs import Run, Trial, best_trial
 from spanmill.schemes import OUTSIDE
 from spanmill.scoring.matching import micro_f1
 from spanmill.tables import Examples
@@ -39,7 +39,7 @@ def _search(
 ) -> None:
     """Finished points outlive an interruption. Only the best so far keeps its weights."""
     trials: list[Trial] = []
-    for number, (changes, point) in enumerate(spec.points()):
+    for number, (changes, point) in enumerate(spec.points):
         folder = run.checkpoints / f"model-{number}"
         if not folder.exists():
             this = replace(run, checkpoints=run.checkpoints / f"point-{number}")
@@ -47,7 +47,7 @@ def _search(
             remove(this.checkpoints)
         trials.append(Trial(changes, read_manifest(folder).validation_f1 or 0.0))
         log.info("%s: validation F1 %.2f", trials[-1], trials[-1].validation_f1)
-        best = run.checkpoints / f"model-{max(range(len(trials)), key=lambda n: trials[n].validation_f1)}"
+        best = run.checkpoints / f"model-{trials.index(best_trial(trials))}"
         for beaten in (run.checkpoints / f"model-{n}" for n in range(len(trials))):
             for part in [] if beaten == best else set(beaten.iterdir()) - {beaten / MANIFEST}:
                 remove(part)

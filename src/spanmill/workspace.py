@@ -50,11 +50,10 @@ class Workspace:
 
     def model(self, cell: Cell) -> Path:
         """The model of the first seed. Those of the others are inside it: see `seed_folder`."""
-        if isinstance(
-            cell, Ensemble
-        ):  # its stage depends on all of models/<corpus>, so it cannot write there
+        if isinstance(cell, Ensemble):
+            # Its stage depends on all of models/<corpus>, so it cannot write there.
             return self.root / "models" / ENSEMBLES / cell.corpus / cell.tagger
-        return self.root / "models" / getattr(cell, "trained_on", cell.corpus) / cell.tagger
+        return self.root / "models" / cell.training_corpus / cell.tagger
 
     def predictions(self, cell: Cell) -> Path:
         return self.root / "data" / "predictions" / cell.corpus / cell.column

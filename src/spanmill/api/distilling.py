@@ -67,8 +67,9 @@ def distill(
             pupil, teacher, corpus["validation"], labelled=bool(labelled), budget=budget, threads=threads
         )
         with atomic(out) as scratch:
-            _manifest(pupil, teacher, measured).write(scratch)
-            for tier in ("student", "teacher"):
+            manifest = _manifest(pupil, teacher, measured)
+            manifest.write(scratch)
+            for tier in manifest.parts():
                 (work / tier).rename(scratch / tier)
     return measured
 

@@ -4,6 +4,7 @@ from typing import Any
 import click
 
 from spanmill.cli import options
+from spanmill.runs import best_trial
 
 
 @click.command("train")
@@ -22,7 +23,5 @@ def command(data: str, tagger: str, out: Path, **choices: Any) -> None:
     if manifest.validation_f1 is None:
         click.echo(f"{out}: ready-made, for the types {', '.join(manifest.labels)}")
         return
-    chosen = max(manifest.search, key=lambda trial: trial.validation_f1, default=None)
-    click.echo(
-        f"{out}: validation micro-F1 {manifest.validation_f1:.2f}{f', with {chosen}' if chosen else ''}"
-    )
+    chosen = f", with {best_trial(manifest.search)}" if manifest.search else ""
+    click.echo(f"{out}: validation micro-F1 {manifest.validation_f1:.2f}{chosen}")

@@ -8,7 +8,7 @@ from spanmill.files import atomic, write_json
 from spanmill.models.labels import Relabelled
 from spanmill.models.model import Model
 from spanmill.models.origin import find_model
-from spanmill.params import Cell
+from spanmill.params import Cell, Ensemble, Transfer
 from spanmill.tables import read_split, write_table
 from spanmill.taggers.protocol import Tags, counts_of, predict
 from spanmill.workspace import Workspace
@@ -28,4 +28,6 @@ def run(workspace: Workspace, cell: Cell, adapt: Callable[[Tags], Tags] = lambda
                 )
             write_table(test.with_predictions(found), folder / "test.parquet")
             write_json(folder / "counts.json", counts_of(tagger))
-            replace(model.manifest, inputs=workspace.inputs(cell)).write(folder)
+            # A cell's model says itself what it was trained from, which may no longer be current.
+            own = not isinstance(cell, Transfer | Ensemble)
+            (model.manifest if own else replace(model.manifest, inputs=workspace.inputs(cell))).write(folder)

@@ -17,7 +17,7 @@ MIN_DOCUMENTS = 30  # with fewer, resampling documents says too little
 
 
 def run(workspace: Workspace, cell: Cell) -> None:
-    train = read_split(workspace.bio(getattr(cell, "trained_on", cell.corpus)), "train")
+    train = read_split(workspace.bio(cell.training_corpus), "train")
     test = read_split(workspace.bio(cell.corpus), "test")
     seeds = []
     for seed in workspace.params.training.seeds:

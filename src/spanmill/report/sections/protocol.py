@@ -6,6 +6,7 @@ from spanmill.report.blocks import BLANK, Cell, Group, Row, Section, Table, fold
 from spanmill.report.numbers import count, with_spread
 from spanmill.report.study import Study, macro, mean, micro, spread
 from spanmill.results import TransferResult
+from spanmill.runs import best_trial
 
 
 def transfers(study: Study) -> Section:
@@ -40,7 +41,7 @@ def searches(study: Study) -> Section:
     groups = []
     for cell in study.finished:
         if trials := cell.seeds[0].search:
-            chosen = max(trials, key=lambda trial: trial.validation_f1)
+            chosen = best_trial(trials)
             rows: list[Row] = [[str(t), Cell(f"{t.validation_f1:.2f}", best=t is chosen)] for t in trials]
             groups.append(Group(rows, f"{cell.tagger} on {cell.corpus}"))
     note = "Each point was trained with the first seed. The one in bold was tested, with every seed."

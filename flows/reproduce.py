@@ -1,32 +1,32 @@
 """Reproduces the DAG. DVC decides what is stale; Prefect runs and watches it."""
 
 import argparse
-import logging
 import sys
 from typing import Any
 
 from prefect import flow
 from prefect.futures import PrefectFuture, as_completed
 from prefect.task_runners import ThreadPoolTaskRunner
+from pydantic import PositiveInt
 
 from flows.server import recording
 from spanmill.errors import SpanmillError
 from spanmill.machine import usable_cores, visible_gpus
 from spanmill.workspace import Workspace
+from tasks.artifacts import publish_scores
+from tasks.endings import WATCHED
 from tasks.graph import plan_stages
 from tasks.locks import discard_broken_locks, exclusively
 from tasks.records import wait_for_records
 from tasks.schedule import Schedule
 from tasks.stages import report_so_far, stop_stages, task_for
 
-log = logging.getLogger("spanmill.run")
-
 Futures = dict[str, PrefectFuture[Any]]
 _MAX_JOBS = 256
 
 
-@flow(task_runner=ThreadPoolTaskRunner(max_workers=_MAX_JOBS))
-def reproduce(jobs: int | None = None) -> None:
+@flow(task_runner=ThreadPoolTaskRunner(max_workers=_MAX_JOBS), **WATCHED)
+def reproduce(jobs: PositiveInt | None = None) -> None:
     """Run each stage once those before it have succeeded. A failure stops only what depends on it."""
     workspace = Workspace()
     jobs = jobs or max(1, usable_cores() // workspace.params.training.threads)
@@ -36,6 +36,8 @@ def reproduce(jobs: int | None = None) -> None:
             _run_stages(workspace, jobs, futures)
     finally:
         stop_stages()
+    if "report" in futures and futures["report"].state.is_completed():
+        publish_scores(workspace.report / "scores.csv")
     wait_for_records(len(futures))
     if failed := [name for name, future in futures.items() if not future.state.is_completed()]:
         raise SpanmillError(f"{', '.join(failed)} failed, so the stages after that were not run.")
@@ -70,9 +72,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--jobs", type=int, help="stages at a time")
     jobs = parser.parse_args().jobs
-    log.addHandler(logging.StreamHandler())
-    log.setLevel(logging.INFO)
-    log.propagate = False
     try:
         workspace = Workspace()
         report = workspace.report / "index.html"

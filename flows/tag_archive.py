@@ -1,6 +1,5 @@
 """Tags an archive on a Dask cluster, with one Prefect task run for each shard."""
 
-import logging
 import os
 import sys
 from contextlib import nullcontext
@@ -18,12 +17,14 @@ from spanmill.cli import options
 from spanmill.cli.tag import print_summary
 from spanmill.errors import SpanmillError
 from spanmill.models.origin import find_model
+from tasks.artifacts import publish_summary
 from tasks.cluster import local_cluster, users_cluster
+from tasks.endings import WATCHED
 from tasks.records import run_ids
 from tasks.shards import DaskWorkers
 
 
-@flow(persist_result=False)
+@flow(persist_result=False, **WATCHED)
 def tag_archive(
     paths: list[str],
     model: str,
@@ -41,7 +42,8 @@ def tag_archive(
         return DaskWorkers(local_cluster(origin, workers))
 
     os.environ.update(run_ids())
-    return tag(paths, model, out, workers=start_workers, **(choices or {}))
+    publish_summary("archive", summary := tag(paths, model, out, workers=start_workers, **(choices or {})))
+    return summary
 
 
 @click.command()
@@ -64,9 +66,6 @@ def main(
     """Tag files, folders, archives and URLs on Dask. Run it again to resume, or to tag what has changed."""
     if scheduler and workers:
         raise click.UsageError("--workers sizes a local cluster, so it goes without --scheduler.")
-    log = logging.getLogger("spanmill")
-    log.handlers, log.propagate = [logging.StreamHandler()], False
-    log.setLevel(logging.INFO)
     choices = {key: value for key, value in rest.items() if value is not None}
     try:
         with recording():

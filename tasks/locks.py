@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from dvc.dvcfile import Lockfile
@@ -18,15 +18,17 @@ log = logging.getLogger("spanmill.run")
 
 
 @contextmanager
-def exclusively(workspace: Workspace) -> Iterator[None]:
-    """One process may enter this more than once."""
+def alone(lock: Path, busy: str) -> Iterator[None]:
+    """One process may enter this more than once. The lock goes with its process, however that ends."""
     try:
-        with FileLock(
-            (workspace.state / "run.lock").resolve(), timeout=0, thread_local=False, is_singleton=True
-        ):
+        with FileLock(lock.resolve(), timeout=0, thread_local=False, is_singleton=True):
             yield
     except Timeout:
-        raise SpanmillError("another run is using this workspace. Wait for it to end.") from None
+        raise SpanmillError(busy) from None
+
+
+def exclusively(workspace: Workspace) -> AbstractContextManager[None]:
+    return alone(workspace.state / "run.lock", "another run is using this workspace. Wait for it to end.")
 
 
 def discard_broken_locks(workspace: Workspace) -> None:

@@ -9,6 +9,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO
@@ -16,11 +17,14 @@ from typing import IO
 
 @contextmanager
 def tethered(
-    command: list[str], env: dict[str, str], output: IO[str] | int
+    command: list[str], env: dict[str, str], output: IO[str] | int, grace: float = 0
 ) -> Iterator["subprocess.Popen[str]"]:
-    """Start `command` with additions to the environment. Leaving the block ends it."""
+    """Start `command` with additions to the environment. Leaving the block ends it.
+
+    With `grace`, it first gets SIGTERM and so many seconds to end by itself.
+    """
     process = subprocess.Popen(
-        [sys.executable, "-I", "-S", __file__, *command],
+        [sys.executable, "-I", "-S", __file__, str(grace), *command],
         env=os.environ | env,
         stdin=subprocess.PIPE,
         stdout=output,
@@ -38,11 +42,15 @@ def cut(process: "subprocess.Popen[str]") -> None:
         process.stdin.close()
 
 
-def _kill_group_when_cut() -> None:
+def _kill_group_when_cut(command: "subprocess.Popen[bytes]", grace: float) -> None:
     os.read(sys.stdin.fileno(), 1)
+    if grace:
+        command.terminate()
+        time.sleep(grace)
     os.killpg(0, signal.SIGKILL)
 
 
 if __name__ == "__main__":
-    threading.Thread(target=_kill_group_when_cut, daemon=True).start()
-    sys.exit(subprocess.call(sys.argv[1:], stdin=subprocess.DEVNULL))
+    child = subprocess.Popen(sys.argv[2:], stdin=subprocess.DEVNULL)
+    threading.Thread(target=_kill_group_when_cut, args=(child, float(sys.argv[1])), daemon=True).start()
+    sys.exit(child.wait())

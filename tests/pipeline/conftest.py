@@ -1,8 +1,10 @@
 import os
 import re
 import shutil
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -42,6 +44,10 @@ class Study:
 
     def scores(self):
         return (self.root / "reports/sample/scores.csv").read_text()
+
+    def recorded(self, query):
+        with closing(sqlite3.connect(self.root / ".spanmill/prefect/prefect.db")) as database:
+            return database.execute(query).fetchall()
 
     def copy(self, folder):
         return Study(shutil.copytree(self.root, folder / "copy"))

@@ -1,16 +1,14 @@
 """The DAG with real DVC and a real Prefect server."""
 
+import csv
 import json
 import re
-import sqlite3
 import subprocess
-import time
-from contextlib import closing
 
-import psutil
 import pytest
 
 from spanmill.files import digest
+from tests.pipeline.processes import processes_in, wait_until
 
 
 @pytest.fixture(scope="module")
@@ -21,14 +19,16 @@ def finished(new_study):
 
 
 def task_runs(study):
-    with closing(sqlite3.connect(study.root / ".spanmill/prefect/prefect.db")) as database:
-        return database.execute("select name, state_name from task_run order by created").fetchall()
+    return study.recorded("select name, state_name from task_run order by created")
 
 
-def processes_in(folder):
-    return [
-        p.info["cmdline"] for p in psutil.process_iter(["cwd", "cmdline"]) if p.info["cwd"] == str(folder)
-    ]
+def flow_states(study):
+    return [state for (state,) in study.recorded("select state_name from flow_run order by created")]
+
+
+def assert_scores_are_an_artifact(study):
+    [(table,)] = study.recorded("select data from artifact where key = 'scores'")
+    assert json.loads(json.loads(table)) == list(csv.DictReader(study.scores().splitlines()))
 
 
 def test_every_stage_is_a_task_run_and_every_seed_is_scored(finished):
@@ -39,6 +39,7 @@ def test_every_stage_is_a_task_run_and_every_seed_is_scored(finished):
     rows = [line.split(",") for line in finished.scores().splitlines()[1:]]
     assert [row[1:3] for row in rows] == [["crf", "1"], ["crf", "2"], ["tiny", "1"], ["tiny", "2"]]
     assert float(rows[0][5]) > 70 and rows[2][3:] != rows[3][3:]
+    assert_scores_are_an_artifact(finished)
 
 
 def test_a_second_run_does_no_work(finished, tmp_path):
@@ -77,16 +78,15 @@ def test_a_killed_run_leaves_no_process_and_resumes_to_the_same_scores(finished,
     ) as run:
         assert any("training tiny" in line and "seed 2" in line for line in run.stderr)
         run.kill()
-    deadline = time.monotonic() + 30
-    while processes_in(study.root) and time.monotonic() < deadline:
-        time.sleep(0.1)
-    assert processes_in(study.root) == []
+    wait_until(lambda: not processes_in(study.root))
     assert not (study.root / "models/sample_news/tiny").exists()
     lock = study.root / "dvc.lock"
     lock.write_text(lock.read_text().rpartition("cmd:")[0] + "cm")  # as if DVC had been writing it
     (study.root / ".dvc/tmp/rwlock").write_text("")
     output = study.call("spanmill run --jobs 1")
     assert re.findall(r"training tiny .* seed (\d)", output) == ["2"]
+    assert flow_states(study) == ["Crashed", "Completed"]
+    assert not {"Running", "Pending"} & {state for _, state in task_runs(study)}
     assert study.scores() == finished.scores()
 
 
@@ -99,7 +99,8 @@ def test_a_failure_stops_only_its_corpus_and_leaves_no_old_score(new_study):
     output = study.call("spanmill run", status=1)
     assert "a token is empty in row 0 (train.jsonl:1)" in output and "Traceback" not in output
     assert "Error: validate@sample_recipes failed" in output and "train@sample_recipes" not in output
-    assert ("validate@sample_recipes", "Failed") in task_runs(study)
+    assert ("validate@sample_recipes", "Failed") in task_runs(study) and flow_states(study) == ["Failed"]
+    assert_scores_are_an_artifact(study)
     assert "sample_news" in study.scores() and "sample_recipes" not in study.scores()
 
 

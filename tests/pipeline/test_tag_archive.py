@@ -5,7 +5,6 @@ import socket
 import sqlite3
 import subprocess
 import sys
-import time
 from contextlib import ExitStack, closing
 from pathlib import Path
 
@@ -25,6 +24,7 @@ from spanmill.models.origin import find_model
 from spanmill.scaffold import init_workspace
 from tasks.cluster import users_cluster
 from tasks.tether import tethered
+from tests.pipeline.processes import processes_in, wait_until
 
 FLOW = [sys.executable, "-m", "flows.tag_archive", "docs", "--model", "model", "--shard-size", "3", "--json"]
 # Given to one worker, which then stops for good in a shard, with that shard's files half written.
@@ -35,20 +35,9 @@ worker.load_model = lambda job: (pathlib.Path("stalled").touch(), time.sleep(600
 """
 
 
-def wait_until(condition):
-    deadline = time.monotonic() + 180
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-
-
 def rows(out):
     keys = {"documents": "doc_id", "entities": "entity_id"}
     return {table: pq.read_table(out / table).sort_by(key).to_pylist() for table, key in keys.items()}
-
-
-def processes_in(folder):
-    return [p for p in psutil.process_iter(["cwd"]) if p.info["cwd"] == str(folder)]
 
 
 @pytest.fixture(scope="module")
@@ -112,6 +101,9 @@ def assert_one_task_run_for_each_shard(workspace, out):
         last = "select id from flow_run order by created desc limit 1"
         runs = database.execute(f"select name, state_name from task_run where flow_run_id = ({last})")
         recorded = sorted((name.partition(" and ")[0], state) for name, state in runs)
+        (summary,) = database.execute(f"select data from artifact where flow_run_id = ({last})").fetchone()
+    counts = {row["what"]: row["value"] for row in json.loads(json.loads(summary))}
+    assert counts["entities"] == len(pq.read_table(workspace / out / "entities"))
     shards = [pq.read_table(path) for path in (workspace / out / "documents").iterdir()]
     assert len(shards) >= 12
     assert recorded == sorted((shard["source"][0].as_py()[-100:], "Completed") for shard in shards)

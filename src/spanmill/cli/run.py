@@ -19,8 +19,13 @@ def command(study: str | None, workspace: Path | None, jobs: int | None) -> None
     chosen = Workspace() if study else Workspace(workspace or Path())
     if study and (workspace or study != chosen.params.study.name):
         chosen = study_workspace(chosen, study, workspace)
-    click.echo(f"Running the study {chosen.params.study.name} in {chosen.root.resolve()}", err=True)
-    os.chdir(chosen.root)
-    os.execv(
-        sys.executable, [sys.executable, "-m", "flows.reproduce", *(["--jobs", str(jobs)] if jobs else [])]
-    )
+    become_flow(chosen.root, "reproduce", *(["--jobs", str(jobs)] if jobs else []))
+
+
+def become_flow(root: Path, module: str, *arguments: str) -> None:
+    """Replace this process with a module in the workspace's own flows/."""
+    from spanmill.workspace import Workspace
+
+    click.echo(f"The study {Workspace(root).params.study.name}, in {root.resolve()}", err=True)
+    os.chdir(root)
+    os.execv(sys.executable, [sys.executable, "-m", f"flows.{module}", *arguments])

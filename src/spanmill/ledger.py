@@ -1,6 +1,8 @@
 """What a reader did to its input: every span is kept, repaired or rejected, and each change has a place."""
 
-from collections.abc import Iterable, Sequence
+import json
+import logging
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, Self
 
@@ -38,7 +40,7 @@ class Ledger:
     def of(cls, in_table: int, entries: Sequence[Entry] | pa.Table = ()) -> Self:
         """The ledger of a table with so many spans."""
         if not isinstance(entries, pa.Table):
-            entries = pa.table(list(zip(*entries)) or [[]] * len(ENTRY), schema=ENTRY)
+            entries = pa.table(list(zip(*entries)) or [()] * len(ENTRY), schema=ENTRY)
         return cls(in_table - cls(0, entries).repaired, entries)
 
     @classmethod
@@ -60,6 +62,10 @@ class Ledger:
 
     def entries(self) -> list[Entry]:
         return list(map(Entry._make, zip(*self.table.to_pydict().values())))
+
+    def json_lines(self) -> Iterator[bytes]:
+        for batch in self.table.to_batches(4096):
+            yield from (json.dumps(entry, ensure_ascii=False).encode() + b"\n" for entry in batch.to_pylist())
 
     def counts(self, action: Action) -> dict[str, int]:
         """The number of entries by reason."""
@@ -88,6 +94,10 @@ class Ledger:
             for g in self._groups()
         ]
         return [balance, *lines] if lines else []
+
+    def log(self, name: object) -> None:
+        if lines := self.summary():
+            logging.getLogger(__name__).warning("%s: %s", name, "\n".join(lines))
 
     def _spans(self, *actions: Action) -> int:
         chosen = pc.is_in(self.table["action"], pa.array(actions))

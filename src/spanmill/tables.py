@@ -1,7 +1,7 @@
 """Labelled sentences as an Arrow table, and the Parquet files that store them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -57,6 +57,7 @@ class Examples:
         spans: SpanArray,
         ledger: Ledger | None = None,
         scheme: str | None = None,
+        /,
         **columns: Any,
     ) -> Self:
         """Make the table from all tokens end to end, their spans, and any other columns of `SCHEMA`."""
@@ -71,7 +72,8 @@ class Examples:
     @classmethod
     def concatenate(cls, parts: Sequence[Self]) -> Self:
         ledger = Ledger.join(part.ledger for part in parts)
-        return cls(pa.concat_tables(part.table for part in parts), ledger, parts[0].scheme)
+        tables = [part.table for part in parts]
+        return cls(pa.concat_tables(tables, promote_options="default"), ledger, parts[0].scheme)
 
     def __len__(self) -> int:
         return self.table.num_rows
@@ -101,6 +103,10 @@ class Examples:
     def spans(self) -> list[tuple[Span, ...]]:
         return self.span_array.to_spans()
 
+    def with_columns(self, columns: dict[str, pa.Array]) -> Self:
+        """These columns replace those of their names, or come last."""
+        return replace(self, table=pa.table(dict(zip(self.table.column_names, self.table.columns)) | columns))
+
     def with_predictions(self, spans: SpanArray) -> pa.Table:
         """These sentences with other spans, and a column of their confidences."""
         kept = {name: self.table[name] for name in SCHEMA.names if name not in ("tokens", "tags", "spans")}
@@ -109,7 +115,8 @@ class Examples:
         return self.build(self.words(), spans, **kept).table.append_column("scores", column)
 
     def unlabelled(self) -> Self:
-        return type(self)(self.with_predictions(self.span_array[np.arange(0)]).select(SCHEMA.names))
+        empty = self.with_predictions(self.span_array[np.arange(0)])
+        return self.with_columns({name: empty[name] for name in ("tags", "spans")})
 
     def place(self, row: int) -> str:
         """Where a row came from, for messages."""
@@ -130,6 +137,10 @@ class Examples:
 Corpus = dict[str, Examples]
 
 
+def ledger_of(corpus: Corpus) -> Ledger:
+    return Ledger.join(examples.ledger for examples in corpus.values())
+
+
 def spans_to_arrow(spans: SpanArray) -> pa.ListArray:
     base = spans.bounds[spans.sentences]
     columns = {
@@ -139,6 +150,11 @@ def spans_to_arrow(spans: SpanArray) -> pa.ListArray:
     }
     records = pa.StructArray.from_arrays(list(columns.values()), list(columns))
     return pa.ListArray.from_arrays(pa.array(spans.sentence_bounds(), pa.int32()), records)
+
+
+def offsets_to_arrow(bounds: Ints, starts: Ints, ends: Ints, absent: pa.Array | None = None) -> pa.ListArray:
+    edges = pa.StructArray.from_arrays([pa.array(starts), pa.array(ends)], fields=list(OFFSET))
+    return pa.ListArray.from_arrays(pa.array(bounds, pa.int32()), edges, mask=absent)
 
 
 def spans_from_arrow(column: pa.ChunkedArray, bounds: Ints) -> SpanArray:

@@ -152,3 +152,23 @@ def test_output_goes_through_a_link_and_never_replaces_a_pipe(cli, crf_model, wr
     assert link.is_symlink() and "Orla Venn" in target.read_text()
     assert "Name a file" in cli("export", tmp_path / "out", "--out", pipe, status=1).stderr and pipe.is_fifo()
     assert "--to" in cli("export", tmp_path / "out", "--out", tmp_path / "e.parquet", status=2).stderr
+
+
+def test_an_entry_brings_its_options_and_the_files_beside_it_through_the_stages(cli, write):
+    cli("init", ".")
+    write("🚀北京大学", "own/evaluation.txt")
+    write("T1\tORG 2 6\t北京大学\n", "own/evaluation.ann")
+    write([{"text": f"🚀北京大学 {n}", "label": [[2, 4, "LOC"]]} for n in range(20)], "own/latest-test.jsonl")
+    entries = "  pair: {path: own/evaluation.ann}\n  mine: {path: own/latest-test.jsonl, offsets: utf-16}\n"
+    params = Path("params.yaml")
+    params.write_text(params.read_text().replace("corpora:\n", f"corpora:\n{entries}"))
+    for stage in ("stamp", "fetch pair", "fetch mine", "normalize mine"):
+        result = cli("stage", *stage.split())
+    assert spanmill.read("data/raw/pair").spans() == [(spanmill.Span(1, 5, "ORG"),)]
+    assert "20 spans read = 0 kept + 20 repaired" in result.stderr
+    assert len(Path("data/bio/mine/ledger.jsonl").read_text().splitlines()) == 20
+    assert {k: len(v) for k, v in spanmill.read_corpus("data/bio/mine").items()}.keys() == {
+        "train",
+        "validation",
+        "test",
+    }

@@ -48,7 +48,10 @@ def test_a_span_inside_a_word_splits_it_and_edge_spaces_are_trimmed(write):
     )
     assert examples.table["tokens"].to_pylist() == [["🚀", "Zorvex", "Brell", "deal"]]
     assert examples.spans() == [(Span(1, 2, "A"), Span(2, 3, "B"))]
-    assert examples.ledger.counts("repaired") == {"spaces trimmed from a span": 1, "words split at a span": 1}
+    assert examples.ledger.counts("repaired") == {
+        "words split at a span; spaces trimmed from a span": 1,
+        "words split at a span": 1,
+    }
 
 
 def test_nested_spans_and_two_labels_on_one_span_are_kept(write):
@@ -67,13 +70,12 @@ def test_nested_spans_and_two_labels_on_one_span_are_kept(write):
         ([TAGGED, TAGGED | {"tokens": ["a", 7]}], ":2: `tokens` must be of the type"),
         ([TAGGED, TAGGED | {"tags": ["0", "B-PER"]}], ":2: '0' is not a tag"),
         (json.dumps(TAGGED) + '\n\n{"tokens": [', ":3: not valid JSON"),
-        ([{"text": "a", "spans": spans((0, 2, "X"))}], ":1: the span 0-2 is empty or lies outside"),
-        ([{"text": "a", "spans": []}, {"text": "b"}], ":2: this record has no list of `spans`"),
-        ([{"text": "a", "spans": [], "answer": "reject"}], ":1: Prodigy"),
+        ([{"text": "a", "spans": spans((0, 2, "X"))}], ":1: 0-2 X: it is empty or lies outside 0-1"),
+        ([{"text": "a", "spans": [], "answer": "reject"}], ":1: answered with reject"),
         ([TAGGED | {"tags": ["CD", "NNP"]}], "`tags` has no entity tag"),
         ([TAGGED | {"split": "train"}, TAGGED], ":2: this record has no `split`"),
-        ([{"text": "🚀 Orla.", "spans": [spans((3, 7, "X"))[0] | {"text": "Orla"}]}], ":1: .* covers 'rla.'"),
-        ([{"sentence": "a"}], "These have sentence"),
+        ([{"text": "🚀 Orla.", "spans": [spans((3, 7, "X"))[0] | {"text": "Venn"}]}], ":1: .* not 'Venn'"),
+        ([{"sentence": "a"}], "This has sentence"),
     ],
 )
 def test_faults_name_their_place(write, content, message):

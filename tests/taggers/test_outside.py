@@ -59,3 +59,11 @@ def test_two_runs_on_one_text_are_refused(train_tiny, write):
     write("Venn B-PER\nleft O\n", "runs/a.conll")
     with pytest.raises(SpanmillError, match="tag the same text"):
         train_tiny(family="outside", path=str(write("Venn O\nleft O\n", "runs/b.conll").parent))
+
+
+@pytest.mark.parametrize("header", ["token\tgold\tprediction", "Word\tPOS\tNER", "TOKEN gold predicted"])
+def test_a_header_row_is_passed_over(train_tiny, write, header):
+    rows = "\nVenn\tO\tB-PER\nleft\tO\tO\n"
+    path = write(header + (rows if "\t" in header else rows.replace("\t", " ")))
+    model = spanmill.load(train_tiny(family="outside", path=str(path)))
+    assert model.tag_tokens([["Venn", "left"]]) == [(Span(0, 1, "PER"),)]

@@ -1,41 +1,51 @@
 """Reads whatever a user calls data: a corpus's name, a file, a folder or a Hub data set."""
 
-import logging
-from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from spanmill.corpora.sources import CorpusSource, known_sources
 from spanmill.errors import SpanmillError, unknown_name
 from spanmill.formats.arrow import HUB_PREFIX
-from spanmill.formats.options import ReadOptions
+from spanmill.formats.options import ReadOptions, Unit
 from spanmill.formats.reading import read_path
-from spanmill.ledger import Ledger
 from spanmill.scaffold import current_workspace
-from spanmill.tables import Corpus, Examples
-
-log = logging.getLogger(__name__)
+from spanmill.tables import Corpus, Examples, ledger_of
 
 
-def read(data: str | Path, split: str | None = None, *, tag_column: int | str | None = None) -> Examples:
+def read(
+    data: str | Path,
+    split: str | None = None,
+    *,
+    tag_column: int | str | None = None,
+    offsets: Unit | None = None,
+    assume_complete: bool = False,
+) -> Examples:
     """The labelled sentences of a file, or of one split of a corpus or folder."""
-    return choose_split(read_corpus(data, tag_column=tag_column), split, data)
+    corpus = read_corpus(data, tag_column=tag_column, offsets=offsets, assume_complete=assume_complete)
+    return choose_split(corpus, split, data)
 
 
-def read_corpus(data: str | Path, *, tag_column: int | str | None = None) -> Corpus:
+def read_corpus(
+    data: str | Path,
+    *,
+    tag_column: int | str | None = None,
+    offsets: Unit | None = None,
+    assume_complete: bool = False,
+) -> Corpus:
     """All splits by name. Data that is not split is all `train`."""
-    return resolve(data, ReadOptions(tag_column=tag_column))[0]
+    return resolve(
+        data, ReadOptions(tag_column=tag_column, offsets=offsets, assume_complete=assume_complete)
+    )[0]
 
 
 def resolve(data: str | Path, options: ReadOptions) -> tuple[Corpus, CorpusSource | None]:
     """Read data, log its ledger, and find its source if it is a corpus with a name."""
-    corpus, source = _resolve(data, options)
-    if lines := Ledger.join(examples.ledger for examples in corpus.values()).summary():
-        log.warning("%s: %s", data, "\n".join(lines))
+    corpus, source = resolve_quietly(data, options)
+    ledger_of(corpus).log(data)
     return corpus, source
 
 
-def _resolve(data: str | Path, options: ReadOptions) -> tuple[Corpus, CorpusSource | None]:
+def resolve_quietly(data: str | Path, options: ReadOptions) -> tuple[Corpus, CorpusSource | None]:
     """A path wins over a name."""
     name = str(data)
     if Path(name).exists() or name.startswith(HUB_PREFIX) or Path(name).stem != name:
@@ -45,13 +55,11 @@ def _resolve(data: str | Path, options: ReadOptions) -> tuple[Corpus, CorpusSour
     if name not in sources:
         raise SpanmillError(f"no such file or folder, and an {unknown_name('corpus', name, sources)}")
     source = sources[name]
-    if options.tag_column is not None:
-        source = replace(source, entry=replace(source.entry, tag_column=options.tag_column))
     if own := source.entry.own_files(workspace.root):
-        return source.read(own, options.repair), source
+        return source.read(own, options), source
     with TemporaryDirectory() as scratch:
         source.fetch(Path(scratch), workspace.root)
-        return source.read(Path(scratch), options.repair), source
+        return source.read(Path(scratch), options), source
 
 
 def choose_split(corpus: Corpus, split: str | None, data: str | Path, default: str | None = None) -> Examples:

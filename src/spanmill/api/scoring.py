@@ -6,9 +6,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from spanmill.api.reading import choose_split, resolve
+import numpy as np
+
+from spanmill.api.reading import choose_split, read_corpus, resolve, resolve_quietly
 from spanmill.errors import SpanmillError
-from spanmill.formats.options import ReadOptions
+from spanmill.formats.options import RUNNING_TEXT, ReadOptions, Unit
+from spanmill.formats.pairing import paired
 from spanmill.ledger import ILLEGAL_TAGS
 from spanmill.models.labels import Relabelled, check_label_map
 from spanmill.models.model import Model
@@ -33,13 +36,16 @@ def score(
     strict: bool = False,
     beta: float = 1.0,
     tag_column: int | str | None = None,
+    offsets: Unit | None = None,
+    assume_complete: bool = False,
 ) -> Scores:
     """Score by exact match. Each side is a path, a corpus's test split, `Examples`, or lists of tags.
 
     With one path, gold and predicted are its last two columns. By default illegal tags are read as
-    conlleval reads them; `strict` discards their spans. `tag_column` is gold's.
+    conlleval reads them; `strict` discards their spans. The last three options are gold's.
     """
-    options = ReadOptions(repair="discard" if strict else "conlleval", tag_column=tag_column)
+    options = ReadOptions(tag_column=tag_column, offsets=offsets, assume_complete=assume_complete)
+    options = replace(options, repair="discard" if strict else "conlleval", whole_records=True)
     sides = _one_file(gold, options) if predicted is None else _two_sides(gold, predicted, options)
     return score_spans(*sides, beta=beta, mode="strict" if strict else "conlleval")
 
@@ -51,6 +57,8 @@ def evaluate(
     split: str | None = None,
     beta: float = 1.0,
     tag_column: int | str | None = None,
+    offsets: Unit | None = None,
+    assume_complete: bool = False,
     predictions: str | Path | None = None,
     labels: Mapping[str, str] | None = None,
 ) -> Scores:
@@ -61,7 +69,10 @@ def evaluate(
     if predictions and (Path(predictions).exists() or Path(predictions).suffix != ".parquet"):
         raise SpanmillError(f"{predictions}: name a .parquet file that does not exist yet.")
     if isinstance(data, str | Path):
-        name, corpus = data, resolve(data, ReadOptions(tag_column=tag_column))[0]
+        name, corpus = (
+            data,
+            read_corpus(data, tag_column=tag_column, offsets=offsets, assume_complete=assume_complete),
+        )
     else:
         name, corpus = "the data", {"test": data} if isinstance(data, Examples) else data
     gold = choose_split(corpus, split, name, default="test")
@@ -83,8 +94,10 @@ def evaluate(
 def _one_file(path: Labelled, options: ReadOptions) -> tuple[SpanArray, SpanArray]:
     if not isinstance(path, str | Path):
         raise SpanmillError("give the predictions too, or one file with both.")
-    gold, scheme, _ = _read(path, replace(options, tag_column=-2))
-    predicted = _read(path, replace(options, tag_column=-1, scheme=scheme))[0]
+    gold, scheme, gold_rows = _read(path, replace(options, tag_column=-2))
+    predicted, _, rows = _read(path, replace(options, tag_column=-1, scheme=scheme, predictions=True))
+    if gold_rows and rows and len(gold_rows) < len(rows):  # some gold was left out
+        predicted = rows.take(np.flatnonzero(np.isin(rows.table["line"], gold_rows.table["line"]))).span_array
     if len(gold.labels) > 1 and predicted.labels and not set(gold.labels) & set(predicted.labels):
         raise SpanmillError(
             f"{path}: its last two columns are not gold and predicted tags, since they share no type. "
@@ -97,13 +110,20 @@ def _two_sides(gold: Labelled, predicted: Labelled, options: ReadOptions) -> tup
     truth, scheme, truth_rows = _read(gold, options)
     # A file of predictions often repeats the gold tags before its own.
     is_flat = truth_rows is None or len(truth.outermost()) == len(truth)
-    guess, _, guess_rows = _read(
-        predicted, ReadOptions(repair=options.repair, scheme=scheme, last_tags=is_flat)
-    )
+    own = ReadOptions(repair=options.repair, scheme=scheme, last_tags=is_flat, predictions=True)
+    guess, _, guess_rows = _read(predicted, replace(own, offsets=options.offsets, whole_records=True))
     if truth_rows and guess_rows:
-        return align(truth_rows, guess_rows)
+        if not paired(truth_rows, guess_rows):  # one side may hold the sentences of the other's records
+            truth_rows, guess_rows = _cut(gold, truth_rows, options), _cut(predicted, guess_rows, own)
+        return align(truth_rows, paired(truth_rows, guess_rows) or guess_rows)
     require_same_lengths(truth, guess, truth_rows)
     return truth, guess
+
+
+def _cut(side: Labelled, rows: Examples, options: ReadOptions) -> Examples:
+    if not isinstance(side, str | Path) or RUNNING_TEXT not in rows.table.column_names:
+        return rows
+    return choose_split(resolve_quietly(side, replace(options, whole_records=False))[0], None, side, "test")
 
 
 def _read(side: Labelled, options: ReadOptions) -> tuple[SpanArray, str | None, Examples | None]:

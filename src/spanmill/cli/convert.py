@@ -1,79 +1,100 @@
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from spanmill.cli import options
+from spanmill.files import atomic
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
+    from spanmill.formats.writing import Writer
     from spanmill.tables import Examples
+
+FORMS = ["jsonl", "conll", "conllu", "docbin", "brat", "label-studio", "parquet"]
+_SUFFIXES = {".conll": "conll", ".conllu": "conllu", ".spacy": "docbin", ".parquet": "parquet"}
 
 
 @click.command("convert")
 @click.argument("data")
-@click.option(
-    "--to", "form", type=click.Choice(["jsonl", "conll", "parquet"]), help="[default: by --out, else jsonl]"
-)
+@click.option("--to", "form", type=click.Choice(FORMS), help="[default: by --out, else jsonl]")
 @click.option(
     "--scheme",
     default="BIO",
     show_default=True,
-    help="For conll: IO, IOB1, IOE, IOBES, BILOU, BMEWO, IE, BIES.",
+    help="For conll and conllu: IO, IOB1, IOE, IOBES, BILOU, BMEWO, IE, BIES.",
 )
-@click.option("--out", type=click.Path(path_type=Path), help="A file, or a folder for several splits.")
+@click.option(
+    "--out", type=click.Path(path_type=Path), help="A file, or a folder for brat or several splits."
+)
+@click.option(
+    "--ledger",
+    type=click.Path(path_type=Path, dir_okay=False),
+    help="Write every repair, rejection and record left out to this JSON Lines file.",
+)
 @click.option("--unlabelled", is_flag=True, help="Leave the mentions out, for another tool to tag.")
 @options.split
-@options.tag_column
+@options.importing
 def command(
     data: str,
     form: str | None,
     scheme: str,
     out: Path | None,
+    ledger: Path | None,
     unlabelled: bool,
     split: str | None,
-    tag_column: int | str | None,
+    **reading: Any,
 ) -> None:
     """Convert labelled DATA: a corpus, a file or a folder."""
-    from spanmill.api.reading import choose_split, read_corpus
-    from spanmill.tables import write_table
+    from spanmill.api.reading import choose_split, resolve
+    from spanmill.formats.options import ReadOptions
+    from spanmill.formats.writing import WRITERS, losses
+    from spanmill.tables import ledger_of
 
-    form = form or {".conll": "conll", ".parquet": "parquet"}.get(out.suffix if out else "", "jsonl")
-    corpus = read_corpus(data, tag_column=tag_column)
-    corpus = {split: choose_split(corpus, split, data)} if split else corpus
-    corpus = {name: part.unlabelled() for name, part in corpus.items()} if unlabelled else corpus
-    if out is None and (form == "parquet" or (form == "conll" and len(corpus) > 1)):
-        raise click.UsageError(f"this needs --out{'' if form == 'parquet' else ' or --split'}.")
-    targets = _targets(Path(data), list(corpus), form, out) if out else {}
+    form = form or _SUFFIXES.get(out.suffix.lower() if out else "", "jsonl")
+    writer = WRITERS[form]
+    how = ReadOptions(whole_records=not writer.of_tags, mark_partial=writer.holds_partial, **reading)
+    whole = resolve(data, how)[0]
+    corpus = {split: choose_split(whole, split, data)} if split else whole
+    if out is None and (writer.save or (form != "jsonl" and len(corpus) > 1)):
+        raise click.UsageError(f"this needs --out{'' if writer.save else ' or --split'}.")
+    targets = _targets(Path(data), list(corpus), writer.suffix, out) if out else {}
+    if ledger:
+        _refuse_input(ledger, Path(data), *targets.values())
+        options.write_result(ledger_of(whole).json_lines(), ledger)
     for name, examples in corpus.items():
-        if form == "parquet":
-            write_table(examples.table, targets[name].resolve())
-        else:
-            mark = name if len(corpus) > 1 and not out else None
-            options.write_result(_lines(examples, form, scheme, mark), targets.get(name))
+        examples = examples.unlabelled() if unlabelled else examples
+        for loss in losses(examples, form, scheme):
+            click.echo(loss, err=True)
+        _write(examples, writer, scheme, name if len(corpus) > 1 and not out else None, targets.get(name))
 
 
-def _targets(data: Path, splits: list[str], form: str, out: Path) -> dict[str, Path]:
+def _write(examples: "Examples", writer: "Writer", scheme: str, split: str | None, out: Path | None) -> None:
+    if writer.lines:
+        options.write_result(map(str.encode, writer.lines(examples, scheme, split)), out)
+    elif writer.save and out:
+        with atomic(out.resolve()) as scratch:
+            writer.save(examples, scratch)
+
+
+def _targets(data: Path, splits: list[str], suffix: str, out: Path) -> dict[str, Path]:
     """Only a file that the user named may be replaced, and never the input."""
-    is_folder = len(splits) > 1 or out.is_dir()
+    is_folder = len(splits) > 1 or (out.is_dir() and bool(suffix))
     targets = {
-        s: out / f"{data.stem if data.is_file() and len(splits) == 1 else s}.{form}" if is_folder else out
+        s: out / f"{data.stem if data.is_file() and len(splits) == 1 else s}{suffix}" if is_folder else out
         for s in splits
     }
     for target in targets.values():
-        if target.resolve().is_relative_to(data.resolve()) and data.exists():
-            raise click.UsageError(f"{target} would be part of the input. Choose another --out.")
-        if is_folder and target.exists():
+        _refuse_input(target, data)
+        is_empty = not suffix and target.is_dir() and not any(target.iterdir())
+        if (is_folder or not suffix) and target.exists() and not is_empty:
             raise click.UsageError(f"{target} is already there. Remove it, or choose another --out.")
     return targets
 
 
-def _lines(examples: "Examples", form: str, scheme: str, split: str | None) -> "Iterator[bytes]":
-    from spanmill.formats.writing import column_lines, json_lines, lost_in_columns
+def _refuse_input(target: Path, data: Path, *outputs: Path) -> None:
+    from spanmill.formats.readers import files_needed
 
-    if form == "conll" and (lost := lost_in_columns(examples, scheme)):
-        click.echo(
-            f"{scheme} tags cannot hold {lost:,} nested or touching mentions; jsonl keeps them.", err=True
+    if any(target.resolve().is_relative_to(path.resolve()) for path in (*files_needed(data), *outputs)):
+        raise click.UsageError(
+            f"{target} would be part of the input{' or output' * bool(outputs)}. Choose another."
         )
-    return map(str.encode, column_lines(examples, scheme) if form == "conll" else json_lines(examples, split))

@@ -12,7 +12,7 @@ from spanmill.cli import options
 @click.option("--predictions", metavar="FILE.parquet", help="Also save the predictions.")
 @options.labels
 @options.beta
-@options.tag_column
+@options.importing
 @options.as_json
 def command(model: str, data: str, as_json: bool, **choices: Any) -> None:
     """Tag and score a file, or the test split of a corpus or folder."""

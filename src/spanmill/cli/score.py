@@ -14,7 +14,7 @@ from spanmill.cli import options
     help="Discard spans with illegal tags instead of reading them as conlleval does.",
 )
 @options.beta
-@options.tag_column
+@options.importing
 @options.as_json
 def command(gold: str, predicted: str | None, as_json: bool, **choices: Any) -> None:
     """Score PREDICTED against GOLD, or the last two columns of one file."""

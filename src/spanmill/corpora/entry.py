@@ -1,10 +1,12 @@
 """A corpus as params.yaml lists it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated
 
 from annotated_types import Ge
+
+from spanmill.formats.options import ReadOptions, Unit
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -14,11 +16,22 @@ class CorpusEntry:
     path: str | None = None  # a file or folder; under a catalogue name, the user's own copy of that corpus
     accept_terms: bool = False  # lets a licensed corpus be downloaded
     tag_column: int | str | None = None
+    offsets: Unit | None = None
+    assume_complete: bool = False
     train_sentences: Annotated[int, Ge(1)] | None = None  # train on a fixed sample of this size
     title: str | None = None
     licence: str | None = None
     note: str | None = None
     descriptions: dict[str, str] = field(default_factory=dict)  # of its types, for prompts
+
+    def read_options(self, given: ReadOptions) -> ReadOptions:
+        """What a caller gives wins over the entry."""
+        return replace(
+            given,
+            tag_column=self.tag_column if given.tag_column is None else given.tag_column,
+            offsets=given.offsets or self.offsets,
+            assume_complete=given.assume_complete or self.assume_complete,
+        )
 
     def own_files(self, workspace: Path) -> Path | None:
         return workspace / Path(self.path).expanduser() if self.path else None

@@ -6,14 +6,16 @@ from typing import Any
 from spanmill.corpora.declaration import corpus_names, declaration_path
 from spanmill.corpora.entry import CorpusEntry
 from spanmill.files import digest
+from spanmill.formats.readers import files_needed
 
 
 def fingerprint(name: str, entry: CorpusEntry, workspace: Path) -> dict[str, Any]:
     own = entry.own_files(workspace)
-    files = [own, own.with_name("label.json")] if own and own.is_file() else [own]
     return {
         "declaration": digest(declaration_path(name)) if name in corpus_names() else None,
-        "files": [digest(file) for file in files if file and file.exists()],
+        "files": [digest(file) for file in files_needed(own)] if own else [],
         "tag_column": entry.tag_column,
+        "offsets": entry.offsets,
+        "assume_complete": entry.assume_complete,
         "train_sentences": entry.train_sentences,
     }

@@ -12,9 +12,8 @@ from spanmill.corpora.splitting import complete_splits
 from spanmill.errors import SpanmillError
 from spanmill.files import copy
 from spanmill.formats.options import ReadOptions
+from spanmill.formats.readers import files_needed
 from spanmill.formats.reading import read_files, read_path
-from spanmill.formats.tag_lists import LABEL_FILE
-from spanmill.schemes import Repair
 from spanmill.tables import SPLITS, Corpus
 
 
@@ -33,18 +32,17 @@ class CorpusSource:
         if own := self.entry.own_files(root):
             if not own.exists():
                 raise SpanmillError(f"{own}: no such file or folder. Correct corpora.{self.name}.path.")
-            copy(own, folder if own.is_dir() else folder / own.name)
-            if own.is_file() and (labels := own.with_name(LABEL_FILE)).exists():
-                copy(labels, folder / labels.name)
+            for path in files_needed(own):
+                copy(path, folder if path.is_dir() else folder / path.name)
             return
         if obstacle := self.obstacle():
             raise SpanmillError(f"{self.name}: {obstacle}")
         for file in self._files():
             copy(self._obtain(file), folder / file.name)
 
-    def read(self, folder: Path, repair: Repair = "conlleval") -> Corpus:
+    def read(self, folder: Path, options: ReadOptions | None = None) -> Corpus:
         """Read what `fetch` put in `folder`. A catalogue corpus always gets the same validation split."""
-        options = ReadOptions(tag_column=self.entry.tag_column, repair=repair)
+        options = self.entry.read_options(options or ReadOptions())
         if not self.declared:
             return read_path(folder, options)
         corpus = (

@@ -4,22 +4,36 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from spanmill.errors import SpanmillError
-from spanmill.formats.options import ReadOptions, Source
-from spanmill.formats.span_records import has_spans, read_span_records
+from spanmill.formats.json_files import read_records
+from spanmill.formats.options import RUNNING_TEXT, ReadOptions, Source
+from spanmill.formats.records import Record, records_of
+from spanmill.formats.span_records import has_tags
 from spanmill.formats.tag_lists import read_tag_lists
-from spanmill.tables import SCHEMA, Examples
+from spanmill.ledger import Ledger
+from spanmill.tables import SCHEMA, Examples, read_table
 
 HUB_PREFIX = "hf:"
 
 
-def read_arrow(table: pa.Table, source: Source, options: ReadOptions) -> Examples:
+def read_parquet(source: Source, options: ReadOptions) -> Examples | list[Record]:
+    return _read_arrow(read_table(source.path), source, options)
+
+
+def _read_arrow(table: pa.Table, source: Source, options: ReadOptions) -> Examples | list[Record]:
     if set(SCHEMA.names) <= set(table.column_names) and options.tag_column is None:
-        return Examples(table.select(SCHEMA.names).cast(SCHEMA))
-    if has_spans(table.column_names) and options.tag_column is None:
-        return read_span_records(enumerate(table.to_pylist(), 1), source)
-    return read_tag_lists(table, source, np.arange(1, len(table) + 1), options)
+        if RUNNING_TEXT in table.column_names:
+            return list(records_of(Examples(table)))
+        ours = table.select(SCHEMA.names).cast(SCHEMA)
+        return Examples(ours, Ledger(pc.sum(pc.list_value_length(ours["spans"]), min_count=0).as_py()))
+    if not len(table):
+        raise SpanmillError(f"{source.path}: it holds no records.")
+    if has_tags(table.slice(0, 1).to_pylist()[0], options):
+        return read_tag_lists(table, source, np.arange(1, len(table) + 1), options)
+    rows = (row for batch in table.to_batches(4096) for row in batch.to_pylist())
+    return read_records(enumerate(rows, 1), source, options)
 
 
 def is_saved_dataset(folder: Path) -> bool:
@@ -27,7 +41,7 @@ def is_saved_dataset(folder: Path) -> bool:
     return (folder / "dataset_dict.json").exists() or (folder / "dataset_info.json").exists()
 
 
-def read_dataset(name: str | Path, options: ReadOptions) -> dict[str, Examples]:
+def read_dataset(name: str | Path, options: ReadOptions) -> dict[str, Examples | list[Record]]:
     """Read the splits of `hf:OWNER/NAME[:CONFIGURATION]`, or of a folder that `save_to_disk` wrote."""
     import datasets
 
@@ -41,6 +55,6 @@ def read_dataset(name: str | Path, options: ReadOptions) -> dict[str, Examples]:
         raise SpanmillError(f"{name}: cannot load this data set: {error}") from None
     splits = loaded if isinstance(loaded, dict) else {"train": loaded}
     return {
-        str(split): read_arrow(data.with_format("arrow")[:], Source(Path(name) / split, str(split)), options)
+        str(split): _read_arrow(data.with_format("arrow")[:], Source(Path(name) / split, str(split)), options)
         for split, data in splits.items()
     }

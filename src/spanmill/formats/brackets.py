@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from spanmill.formats.lines import Lines, as_mask
-from spanmill.formats.options import Source
+from spanmill.formats.options import ReadOptions, Source
 from spanmill.spans import Span, SpanArray
 from spanmill.tables import Examples
 
@@ -14,7 +14,7 @@ _TOKEN_COLUMN, _ENTITY_COLUMN = 3, 10
 _OPENING = re.compile(r"\(([^()*]+)")
 
 
-def read_brackets(source: Source, text: str) -> Examples:
+def read_brackets(source: Source, text: str, options: ReadOptions) -> Examples:
     lines = Lines(source, text)
     cells = lines.split_at_spaces()
     rows = np.flatnonzero(lines.plain)

@@ -7,16 +7,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from spanmill.errors import SpanmillError
-from spanmill.formats.layout import find_tag_columns, find_token_column
+from spanmill.formats.layout import find_tag_columns, find_token_column, role_of
 from spanmill.formats.lines import Cells, Lines, as_mask
-from spanmill.formats.options import ReadOptions, Source, from_tags, refuse_slips
-from spanmill.ledger import Ledger
-from spanmill.schemes import Tags, chunk, is_tag
-from spanmill.spans import Ints, Mask, SpanArray
+from spanmill.formats.options import ReadOptions, Source
+from spanmill.formats.tagged import from_tags, refuse_slips
+from spanmill.schemes import Tags, is_tag
+from spanmill.spans import Ints, Mask
 from spanmill.tables import Examples
 
 _SAMPLE_ROWS = 1000
-_HEADINGS = {"tag", "tags", "label", "labels", "ner", "ner_tag", "ner_tags", "entity"}
 
 
 def read_columns(source: Source, text: str, options: ReadOptions) -> Examples:
@@ -38,13 +37,7 @@ def read_columns(source: Source, text: str, options: ReadOptions) -> Examples:
     levels = [Tags.from_arrow(cells.column(rows, index), bounds) for index in tag_columns]
     for level in levels:
         refuse_slips(level, lambda token: f"{source.path}:{rows[token] + 1}")
-    examples = from_tags(words, levels[0], options, **columns)
-    if len(levels) == 1:
-        return examples
-    nested = zip(examples.spans(), *(chunk(level).to_spans() for level in levels[1:]))
-    spans = SpanArray.from_spans([sum(sentence, ()) for sentence in nested], bounds)
-    ledger = Ledger.of(len(spans), examples.ledger.table)
-    return Examples.build(words, spans, ledger, examples.scheme, **columns)
+    return from_tags(words, levels, options, **columns)
 
 
 def _split(lines: Lines) -> tuple[Cells, int]:
@@ -74,7 +67,9 @@ def _heading(lines: Lines, cells: Cells) -> Mask:
     first = int(lines.plain.argmax())
     names = cells.values[cells.offsets[first] : cells.offsets[first + 1]].to_pylist()
     mask = np.zeros_like(lines.plain)
-    mask[first] = any(name.lower() in _HEADINGS for name in names) and not any(map(is_tag, names))
+    mask[first] = not any(map(is_tag, names)) and any(role_of(name) == "tag" for name in names)
+    if mask[first] and "sentence" in map(role_of, names) and not lines.blank[first:-2].any():
+        raise lines.error(first, "a table that numbers its sentences needs tabs or commas between its cells.")
     if mask[first] and lines.plain.sum() == 1:
         raise lines.error(first, "the file holds no tokens below this heading.")
     return mask

@@ -1,6 +1,7 @@
 """The lines of a one-token-a-line file, and the sentences and documents that they form."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
@@ -19,6 +20,15 @@ _COMMENT = r"^#(\s|#|$|begin |end |\S+\s*=)"
 
 def as_mask(array: pa.Array) -> Mask:
     return array.to_numpy(zero_copy_only=False)
+
+
+def with_newlines(text: str) -> str:
+    """A file that was written through two layers of Windows has two CRs before each LF."""
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
+    return enumerate((line[0] for line in re.finditer("(?m)^.*", with_newlines(text))), 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,9 +53,7 @@ class Cells:
 class Lines:
     def __init__(self, source: Source, text: str) -> None:
         self.source = source
-        if "\r" in text:
-            text = text.replace("\r\n", "\n").replace("\r", "\n")
-        self.data = pa.py_buffer(text.encode())
+        self.data = pa.py_buffer(with_newlines(text).encode())
         ends = np.flatnonzero(np.frombuffer(self.data, np.uint8) == ord("\n"))
         offsets = pa.py_buffer(np.concatenate([[0], ends, [len(self.data)]], dtype=np.int32))
         self.text = pc.ascii_trim_whitespace(pa.StringArray.from_buffers(len(ends) + 1, offsets, self.data))
@@ -64,7 +72,7 @@ class Lines:
         return Cells(pc.ascii_trim_whitespace(cells.values), cells.offsets)
 
     def error(self, row: int, cause: str) -> SpanmillError:
-        return SpanmillError(f"{self.source.path}:{row + 1}: {cause}")
+        return self.source.error(row + 1, cause)
 
     def group(self, is_token: Mask) -> tuple[Ints, dict[str, Any]]:
         """The sentence bounds of the token lines, and each sentence's document, file and line."""

@@ -1,33 +1,33 @@
-"""Reads a file, a folder or a Hub data set without being told its format."""
+"""Reads a file, a folder, a zip file or a Hub data set without being told its format."""
 
 import re
-from collections.abc import Collection, Sequence
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
+from itertools import chain, groupby
 from pathlib import Path
-
-import pyarrow.compute as pc
+from tempfile import TemporaryDirectory
 
 from spanmill.errors import SpanmillError
-from spanmill.files import files_under, read_text
-from spanmill.formats.arrow import HUB_PREFIX, is_saved_dataset, read_arrow, read_dataset
-from spanmill.formats.brackets import read_brackets
-from spanmill.formats.columns import read_columns
-from spanmill.formats.json_lines import SPLIT_KEY, read_json_lines
-from spanmill.formats.options import ReadOptions, Source
+from spanmill.files import files_under
+from spanmill.formats.arrow import HUB_PREFIX, is_saved_dataset, read_dataset
+from spanmill.formats.brat import other_half
+from spanmill.formats.copies import drop_untouched, name_annotators
+from spanmill.formats.documents import name_documents
+from spanmill.formats.options import SPLIT, ReadOptions, Source
+from spanmill.formats.readers import MAX_TEXT_BYTES, Read, read_file
+from spanmill.formats.records import NOT_ANNOTATED, Record
+from spanmill.formats.rows import from_records
+from spanmill.formats.splits import by_record, by_split, refuse_rivals, split_of
 from spanmill.formats.tag_lists import LABEL_FILE
-from spanmill.ledger import Ledger
-from spanmill.tables import SCHEMA, SPLITS, Corpus, Examples, read_table
+from spanmill.tables import Corpus, Examples
 
-MAX_TEXT_BYTES = 1 << 30  # Arrow's 32-bit offsets must hold a decoded file
-
-# The first that matches decides: eng.testa is CoNLL-2003's validation file.
-_SPLIT_NAMES = {
-    "validation": re.compile(r"testa(?![a-z])|valid|dev(el|set|(?![a-z]))|(?<![a-z])val(?![a-z])"),
-    "train": re.compile(r"train"),
-    "test": re.compile(r"(?<!la)(?<!con)(?<!pro)test|(?<!ri)eval"),
-}
 _NOT_DATA = re.compile(
-    rf"(readme|licen[cs]e|notice)(\..*)?|.*(\.md|\.bak|\.orig|~)|{LABEL_FILE}|corpus\.json", re.IGNORECASE
+    rf"(readme|licen[cs]e|notice|~\$.*)(\..*)?|.*(\.md|\.bak|\.orig|\.conf|~)|{LABEL_FILE}|corpus\.json"
+    r"|ledger\.jsonl|thumbs\.db|desktop\.ini",
+    re.IGNORECASE,
 )
 
 
@@ -35,91 +35,113 @@ def read_path(name: str | Path, options: ReadOptions) -> Corpus:
     """Read labelled data by split. Data that tells of no split is all `train`."""
     path = Path(name)
     if str(name).startswith(HUB_PREFIX) or is_saved_dataset(path):
-        parts = read_dataset(path if path.exists() else str(name), options)
+        read = read_dataset(path if path.exists() else str(name), options)
+        parts = {split: _rows([part], path, options) for split, part in read.items()}
+    elif _is_zip(path):
+        with _unpacked(path) as folder:
+            return _read_folder(folder, folder.parent, options)
     elif path.is_file():
-        parts = _by_record(read_file(Source(path, path.name), options))
+        parts = by_record(_rows([read_file(Source(path, path.name), options)], path, options))
     elif path.is_dir():
-        return _read_folder(path, options)
+        return _read_folder(path, path, options)
     else:
         raise SpanmillError(f"{path}: no such file or folder.")
-    groups = _by_split(parts, path).items()
-    return {split: Examples.concatenate([parts[part] for part in group]) for split, group in groups}
+    groups = by_split(parts, path).items()
+    return {split: name_documents(Examples.concatenate([parts[p] for p in group])) for split, group in groups}
 
 
-def _read_folder(path: Path, options: ReadOptions) -> Corpus:
-    entries = dict.fromkeys(file.relative_to(path).parts[0] for file in _data_files(path))
-    if len(entries) == 1 and (path / (only := next(iter(entries)))).is_file() and not _split_of(only):
-        return read_path(path / only, options)
-    groups = _by_split(entries, path).items()
-    for split, group in groups:
-        _refuse_rivals(split, group, path)
-    return {split: read_files([path / entry for entry in group], path, options) for split, group in groups}
+def _read_folder(folder: Path, root: Path, options: ReadOptions) -> Corpus:
+    files = _data_files(folder)
+    entries = list(dict.fromkeys(file.relative_to(folder).parts[0] for file in files))
+    if len(entries) == 1 and not split_of(only := entries[0]):
+        if (folder / only).is_dir() and not is_saved_dataset(folder / only):
+            return _read_folder(folder / only, root, options)
+        return read_path(folder / only, options)
+    # Annotators and documents may have any name, such as testuser or evaluation-7.
+    has_free_names = _is_zip_name(folder) or any(map(other_half, files))
+    if has_free_names and not all(map(split_of, entries)) and not any(map(_is_train, entries)):
+        groups = {"train": entries}
+    else:
+        groups = by_split(entries, folder)
+        for split, group in groups.items():
+            refuse_rivals(split, group, folder)
+    return {s: name_documents(read_files([folder / e for e in g], root, options)) for s, g in groups.items()}
 
 
 def read_files(paths: Sequence[Path], root: Path, options: ReadOptions) -> Examples:
     """Read files, and all files in folders, as one split."""
+    examples = _rows(_each_file(paths, root, Path(), options), paths[0], options)
+    return replace(examples, table=examples.table.drop_columns({SPLIT} & set(examples.table.column_names)))
+
+
+def _each_file(paths: Sequence[Path], root: Path, prefix: Path, options: ReadOptions) -> Iterator[Read]:
     files = [file for path in paths for file in (_data_files(path) if path.is_dir() else [path])]
-    parts = [read_file(Source(file, file.relative_to(root).as_posix()), options) for file in files]
-    return Examples.concatenate([replace(part, table=part.table.select(SCHEMA.names)) for part in parts])
+    is_brat = any(map(other_half, files))
+    for file in files:
+        source = Source(file, (prefix / file.relative_to(root)).as_posix())
+        if _is_zip(file):
+            with _unpacked(file) as folder:
+                yield from _each_file([folder], folder, Path(source.name), options)
+        elif is_brat and file.suffix.lower() == ".txt" and not other_half(file):
+            yield [Record(source, 1, "", dropped=NOT_ANNOTATED)]
+        else:
+            yield read_file(source, options)
 
 
-def read_file(source: Source, options: ReadOptions) -> Examples:
-    if source.path.suffix.lower() == ".parquet":
-        return read_arrow(read_table(source.path), source, options)
-    if source.path.stat().st_size > MAX_TEXT_BYTES:
-        raise SpanmillError(f"{source.path}: larger than the limit of 1 GiB. Split it into several files.")
-    text = read_text(source.path)
-    if re.match(r'\s*(\{\s*["}]|\[\s*(\{|\]\s*$))', text):
-        return read_json_lines(source, text, options)
-    if re.match(r"\s*#begin document", text):
-        return read_brackets(source, text)
-    if re.match(r"\s*<\?xml", text):
-        raise SpanmillError(f"{source.path}: XML is not read. Convert it to columns or JSON Lines.")
-    return read_columns(source, text, options)
+def _rows(read: Iterable[Read], place: Path, options: ReadOptions) -> Examples:
+    """The records of all files are judged together, since they may be copies of each other."""
+    parts: list[Examples] = []
+    for are_records, group in groupby(read, lambda part: isinstance(part, list)):
+        files = list(group)
+        if not are_records:
+            parts += [part for part in files if isinstance(part, Examples)]
+            continue
+        records: Sequence[Record] = list(chain.from_iterable(f for f in files if isinstance(f, list)))
+        records = name_annotators(records) if len(files) > 1 else records
+        parts.append(from_records(records if options.trusting else drop_untouched(records), options))
+    examples = Examples.concatenate(parts)
+    if not len(examples) and (entries := examples.ledger.entries()):
+        first = f"{entries[0].source}:{entries[0].line}: {entries[0].detail or entries[0].reason}."
+        raise SpanmillError(
+            "\n".join([f"{place}: every record was left out. {first}", *examples.ledger.summary()])
+            + "\nCorrect or finish the labels. If what is not labelled is no entity, pass --assume-complete."
+        )
+    return examples
 
 
 def _data_files(folder: Path) -> list[Path]:
+    """A brat pair counts as its .ann file."""
     files = [file for file in files_under(folder) if not _NOT_DATA.fullmatch(file.name)]
-    if not files:
+    if not (files := [file for file in files if not (file.suffix.lower() == ".txt" and other_half(file))]):
         raise SpanmillError(f"{folder}: the folder holds no data files.")
     return files
 
 
-def _by_record(examples: Examples) -> dict[str, Examples]:
-    """Part one file by what its records give as their split. The first part keeps the ledger."""
-    if SPLIT_KEY not in examples.table.column_names:
-        return {"train": examples}
-    column, table = examples.table[SPLIT_KEY], examples.table.drop_columns(SPLIT_KEY)
-    return {
-        name: Examples(
-            table.filter(pc.equal(column, name)), Ledger() if number else examples.ledger, examples.scheme
-        )
-        for number, name in enumerate(column.unique().to_pylist())
-    }
+def _is_train(name: str) -> bool:
+    return bool(re.search(r"(?<![a-z])train(ing)?(?![a-z])", name.lower()))
 
 
-def _refuse_rivals(split: str, names: list[str], folder: Path) -> None:
-    """Numbered shards form one split. Other files that claim it may be copies or predictions."""
-    if _split_of(names[0]) and len({re.sub(r"\d+", "", name) for name in names}) > 1:
-        raise SpanmillError(
-            f"{folder}: {' and '.join(names)} all look like {split} data. Keep one, or put them in a "
-            f"subfolder named {split} if they belong together."
-        )
+def _is_zip_name(path: Path) -> bool:
+    return any(part.lower().endswith(".zip") for part in path.parts)
 
 
-def _split_of(name: str) -> str | None:
-    return next((split for split, pattern in _SPLIT_NAMES.items() if pattern.search(name.lower())), None)
+def _is_zip(path: Path) -> bool:
+    return path.suffix.lower() == ".zip" and path.is_file()
 
 
-def _by_split(names: Collection[str], place: Path) -> dict[str, list[str]]:
-    """Group names by the split that they tell of."""
-    unplaced = [name for name in names if not _split_of(name)]
-    if len(unplaced) == len(names):
-        return {"train": unplaced}
-    if unplaced:
-        raise SpanmillError(
-            f"{place}: cannot tell which split {unplaced[0]} belongs to. "
-            "Put train, validation or test in its name, or take it out."
-        )
-    groups = {split: [name for name in names if _split_of(name) == split] for split in SPLITS}
-    return {split: group for split, group in groups.items() if group}
+@contextmanager
+def _unpacked(path: Path) -> Iterator[Path]:
+    """A temporary folder with the zip file's name and content. Messages name the zip file."""
+    with TemporaryDirectory() as scratch:
+        folder = Path(scratch, path.name)
+        try:
+            with zipfile.ZipFile(path) as archive:
+                if sum(member.file_size for member in archive.infolist()) > MAX_TEXT_BYTES:
+                    raise SpanmillError(f"{path}: it holds more than 1 GiB. Unpack it, and give the folder.")
+                archive.extractall(folder, [n for n in archive.namelist() if not n.lower().endswith(".zip")])
+        except (zipfile.BadZipFile, zlib.error, RuntimeError, NotImplementedError) as error:
+            raise SpanmillError(f"{path}: cannot unpack it ({error}). Download or unpack it again.") from None
+        try:
+            yield folder
+        except SpanmillError as error:
+            raise SpanmillError(str(error).replace(str(folder), str(path))) from None

@@ -1,143 +1,113 @@
-"""Records that list their mentions: by character in `text`, or by token where there is no text."""
+"""Records that list their mentions, as spanmill, doccano and spaCy's training lists do."""
 
-from bisect import bisect_left
-from collections import Counter
-from collections.abc import Collection, Iterable
-from itertools import pairwise
+from collections.abc import Collection
 from typing import Any
 
-import pyarrow as pa
+from spanmill.formats.options import PARTIAL, RUNNING_TEXT, SPLIT, ReadOptions, Source
+from spanmill.formats.records import (
+    NOT_ANNOTATED,
+    ONE_SENTENCE,
+    RELATIONS,
+    Mention,
+    Record,
+    joined_starts,
+    mention,
+    name_of,
+)
+from spanmill.formats.tag_lists import TAG_KEYS, TOKEN_KEYS
 
-from spanmill.errors import SpanmillError
-from spanmill.formats.options import Source
-from spanmill.formats.tag_lists import TAG_KEYS
-from spanmill.ledger import Entry, Ledger
-from spanmill.schemes import OUTSIDE
-from spanmill.spans import Span, SpanArray, bounds_of
-from spanmill.tables import SCHEMA, Examples
-from spanmill.words import Offsets, split_words
-
-Record = dict[str, Any]
-_OUR_COLUMNS = frozenset(SCHEMA.names)
-SPAN_KEYS = ("spans", "entity_mentions")
-
-
-def has_spans(keys: Collection[str]) -> bool:
-    """Whether to read `spans`. Beside tags and without a text they are an extra, as in WikiAnn."""
-    return any(key in keys for key in SPAN_KEYS) and ("text" in keys or not set(keys) & set(TAG_KEYS))
+Json = dict[str, Any]
+_OUR_KEYS = ("spans", "entity_mentions")
+SPAN_KEYS = (*_OUR_KEYS, "entities", "label", "labels", "annotations", "ents")
+_LABEL_KEYS = ("label", "type", "entity_type", "entity_group", "entity", "tag")
 
 
-def read_span_records(records: Iterable[tuple[int, Record]], source: Source) -> Examples:
-    entries: list[Entry] = []
-    lines, rows = [], []
-    for line, record in records:
-        repairs: Counter[str] = Counter()
-        try:
-            rows.append(_read_record(record, repairs))
-        except ValueError as error:
-            raise SpanmillError(f"{source.path}:{line}: {error}") from None
-        lines.append(line)
-        for reason in repairs.elements():
-            entries.append(
-                Entry("rejected" if reason == "repeated spans" else "repaired", reason, source.name, line)
+def has_tags(record: Json, options: ReadOptions) -> bool:
+    """Whether to read a list of tags. Beside it and without a text, `spans` are an extra, as in WikiAnn."""
+    key = options.tag_column or _first(TAG_KEYS, record)
+    if not (key and _first(TOKEN_KEYS, record)) or (key == "labels" and _holds_spans(record.get("labels"))):
+        return False
+    if options.tag_column:
+        return not _holds_spans(record.get(str(key)))
+    return not ("text" in record and _first(_OUR_KEYS, record))
+
+
+def read_span_record(given: Json, source: Source, line: int, options: ReadOptions) -> Record:
+    text, tokens = given.get("text", given.get("data")), given.get(_first(TOKEN_KEYS, given) or "")
+    tokens = token_texts(tokens, source, line)
+    keys = [str(options.tag_column)] if options.tag_column else SPAN_KEYS
+    lists: Json = {key: value for key in keys if _holds_spans(value := given.get(key)) or value == []}
+    key = next(iter(filter(lists.get, lists)), next(iter(lists), None))
+    mentions = [read_mention(item) for item in lists.get(key or "", ())]
+    # The spans of our own table count tokens, although its rows may have a text.
+    joined = tokens is not None and (text is None or {"tags", "offsets", "source"} <= given.keys())
+    if tokens is not None and joined:
+        text, mentions = " ".join(tokens), _by_character(mentions, tokens)
+    if not isinstance(text, str):
+        if any(map(lists.get, lists)) or "text" not in given:
+            raise source.error(
+                line,
+                "a record needs `tokens` and `tags`, or `text` and `spans`. "
+                f"This has {', '.join(given) or 'no keys'}.",
             )
-    spans = SpanArray.from_spans(
-        [row["spans"] for row in rows], bounds_of(len(row["tokens"]) for row in rows)
+        return Record(source, line, "", dropped="no text")
+    return Record(
+        source,
+        line,
+        text,
+        mentions,
+        tokens,
+        None if tokens is None or given.get(RUNNING_TEXT) else ONE_SENTENCE,
+        name_of(given.get("doc_id")),
+        name_of(given.get("annotator")),
+        name_of(given.get(SPLIT)),
+        unit="code-points" if joined or (tokens is not None and key in _OUR_KEYS) else None,
+        joined=joined,
+        dropped="" if key or options.trusting else NOT_ANNOTATED,
+        partial="it is marked partial" if given.get(PARTIAL) else "",
+        unconfirmed=key not in _OUR_KEYS and "id" in given,  # doccano
+        note=RELATIONS if given.get("relations") else "",
     )
-    words = pa.array([token for row in rows for token in row["tokens"]], pa.string())
-    columns = {
-        k: pa.array([row[k] for row in rows], SCHEMA.field(k).type) for k in ("doc_id", "text", "offsets")
-    }
-    return Examples.build(words, spans, Ledger.of(len(spans), entries), **columns, **source.columns(lines))
 
 
-def _read_record(record: Record, repairs: Counter[str]) -> Record:
-    text, tokens, doc_id = record.get("text"), record.get("tokens"), record.get("doc_id")
-    if record.keys() >= _OUR_COLUMNS:  # a row of our own table, whose spans count tokens
-        text = None
-    if "answer" in record:
-        raise ValueError("Prodigy records, which may be rejected, are not read. Export `text` and `spans`.")
-    if not (tokens is None or (isinstance(tokens, list) and all(isinstance(t, str) for t in tokens))):
-        raise ValueError("`tokens` must be a list of strings.")
-    if isinstance(text, str):
-        spans = [_trimmed(span, text, repairs) for span in _spans(record, text)]
-        whole = split_words(text) if tokens is None else _locate(tokens, text)
-        offsets = _cut(whole, spans)
-        # Often a sign of offsets in another unit, or of an inclusive end.
-        cuts = {start for start, _ in offsets} - {start for start, _ in whole}
-        repairs["words split at a span"] += sum(text[cut - 1 : cut + 1].isalnum() for cut in cuts)
-        tokens = [text[start:end] for start, end in offsets]
-        spans = [_in_tokens(span, offsets) for span in spans]
-    elif text is None and tokens is not None:
-        spans, offsets = _spans(record, tokens), None
-    else:
-        raise ValueError("a record needs a string in `text`, or `tokens`.")
-    repairs["repeated spans"] += len(spans) - len(set(spans))
-    doc_id = None if doc_id is None else str(doc_id)
-    return {"doc_id": doc_id, "text": text, "offsets": offsets, "tokens": tokens, "spans": sorted(set(spans))}
+def token_texts(tokens: Any, source: Source, line: int) -> list[str] | None:
+    """Tokens are strings, or have their string in `text`."""
+    if tokens is None:
+        return None
+    if isinstance(tokens, list):
+        texts = [token.get("text") if isinstance(token, dict) else token for token in tokens]
+        if all(isinstance(text, str) for text in texts):
+            return texts  # type: ignore[return-value]
+    raise source.error(line, "`tokens` must be a list of strings.")
 
 
-def _spans(record: Record, units: str | list[str]) -> list[Span]:
-    """The record's spans, which count characters of a text or else tokens."""
-    listed = next((record[key] for key in SPAN_KEYS if key in record), None)
-    if not isinstance(listed, list):
-        raise ValueError('this record has no list of `spans`. Write "spans": [] if it has no entity.')
-    return [_span(item if isinstance(item, dict) else {}, units) for item in listed]
+def read_mention(item: Any) -> Mention:
+    if isinstance(item, list) and len(item) >= 3:
+        return mention(*item[:3])
+    if not isinstance(item, dict):
+        return Mention(0, 0, "", fault=f"it is {item!r}")
+    start, end = item.get("start", item.get("start_offset")), item.get("end", item.get("end_offset"))
+    label = item.get(_first(_LABEL_KEYS, item) or "")
+    # Old doccano exports give a label's number.
+    return mention(start, end, str(label) if type(label) is int else label, item.get("text"))
 
 
-def _span(item: Record, units: str | list[str]) -> Span:
-    edges, label = [item.get("start"), item.get("end")], item.get("label", item.get("entity_type"))
-    whole = [int(edge) for edge in edges if isinstance(edge, int | float) and edge % 1 == 0]
-    if len(whole) < 2 or not isinstance(label, str) or label in ("", OUTSIDE):
-        raise ValueError("a span needs whole numbers in `start` and `end`, and a `label` other than O.")
-    start, end = whole
-    if not 0 <= start < end <= len(units):
-        raise ValueError(
-            f"the span {start}-{end} is empty or lies outside 0-{len(units)}. `end` is exclusive."
-        )
-    if (
-        isinstance(units, str)
-        and isinstance(stated := item.get("text"), str)
-        and stated.strip() != units[start:end].strip()
-    ):
-        raise ValueError(
-            f"the span {start}-{end} covers {units[start:end]!r}, but its `text` is {stated!r}. "
-            "Offsets must count code points, with `end` exclusive."
-        )
-    return Span(start, end, label)
+def _by_character(mentions: list[Mention], tokens: list[str]) -> list[Mention]:
+    starts = joined_starts(tokens)
+    return [
+        m._replace(start=starts[m.start], end=starts[m.end] - 1, stated=None)
+        if 0 <= m.start < m.end <= len(tokens)
+        else m._replace(fault=m.fault or f"it is empty or lies outside the {len(tokens)} tokens")
+        for m in mentions
+    ]
 
 
-def _trimmed(span: Span, text: str, repairs: Counter[str]) -> Span:
-    mention = text[span.start : span.end]
-    if mention.isspace():
-        raise ValueError(f"the span {span.start}-{span.end} holds only white space.")
-    start = span.end - len(mention.lstrip())
-    repairs["spaces trimmed from a span"] += mention != mention.strip()
-    return Span(start, start + len(mention.strip()), span.label)
+def _holds_spans(value: Any) -> bool:
+    return isinstance(value, list) and any(isinstance(item, list | dict) for item in value)
 
 
-def _locate(tokens: list[str], text: str) -> Offsets:
-    offsets, position = [], 0
-    for token in tokens:
-        start = text.find(token, position)
-        if start < 0:
-            raise ValueError(f"the token {token!r} is not in `text` after character {position}.")
-        position = start + len(token)
-        offsets.append((start, position))
-    return offsets
-
-
-def _cut(words: Offsets, spans: list[Span]) -> Offsets:
-    """Split the words that a span starts or ends inside."""
-    edges = sorted({edge for span in spans for edge in (span.start, span.end)})
-    pieces: Offsets = []
-    for start, end in words:
-        pieces += pairwise([start, *edges[bisect_left(edges, start + 1) : bisect_left(edges, end)], end])
-    return pieces
-
-
-def _in_tokens(span: Span, offsets: Offsets) -> Span:
-    first, last = (bisect_left(offsets, (edge,)) for edge in (span.start, span.end))
-    if first == last:
-        raise ValueError(f"the span {span.start}-{span.end} covers no token.")
-    return Span(first, last, span.label)
+def _first(keys: Collection[str], record: Json) -> str | None:
+    for key in keys:
+        if key in record:
+            return key
+    return None

@@ -10,14 +10,16 @@ import pyarrow.compute as pc
 from spanmill.errors import SpanmillError, unknown_name
 from spanmill.files import read_text
 from spanmill.formats.lines import as_mask
-from spanmill.formats.options import ReadOptions, Source, from_tags, refuse_slips
+from spanmill.formats.options import ReadOptions, Source
 from spanmill.formats.tag_sets import PUBLISHED_TAG_SETS
+from spanmill.formats.tagged import from_tags, refuse_slips
 from spanmill.schemes import Tags, is_tag
 from spanmill.spans import Ints, Mask, bounds_of
 from spanmill.tables import Examples
 
 TOKEN_KEYS = ("tokens", "words")
 TAG_KEYS = ("fine_ner_tags", "ner_tags", "ner", "tags", "labels")
+ID_KEYS = ("doc_id", "annotator")
 LABEL_FILE = "label.json"
 
 
@@ -69,10 +71,8 @@ def read_tag_lists(table: pa.Table, source: Source, lines: Ints, options: ReadOp
         refuse_slips(
             coded, lambda token: f"{source.path}:{lines[np.searchsorted(bounds, token, 'right') - 1]}"
         )
-    columns = source.columns(lines)
-    if "doc_id" in table.column_names:
-        columns["doc_id"] = table["doc_id"].cast(pa.string())
-    return from_tags(tokens.flatten(), coded, options, **columns)
+    ids = {key: table[key].cast(pa.string()) for key in ID_KEYS if key in table.column_names}
+    return from_tags(tokens.flatten(), [coded], options, **ids, **source.columns(lines))
 
 
 def _tag_set(table: pa.Table, key: str, source: Source) -> tuple[str, ...]:

@@ -1,55 +1,55 @@
-"""Writers of labelled data as text. Parquet is `tables.write_table`."""
+"""The table of formats that are written, and what each cannot hold."""
 
-import json
-from collections.abc import Iterator
-from itertools import accumulate
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
 
-from spanmill.errors import SpanmillError
+import pyarrow.compute as pc
+
+from spanmill.formats.brat import brat_name, write_brat
+from spanmill.formats.docbin import write_docbin
+from spanmill.formats.json_files import json_lines
+from spanmill.formats.label_studio import preannotations
+from spanmill.formats.tag_writers import column_lines, conllu_lines
 from spanmill.schemes import chunk, encode
 from spanmill.scoring.matching import Matching
-from spanmill.tables import Examples
+from spanmill.tables import Examples, write_table
 
 
-def json_lines(examples: Examples, split: str | None = None) -> Iterator[str]:
-    """One record a sentence, with spans by character. Without a source text, spaces join the tokens."""
-    for batch in examples.table.select(["doc_id", "tokens", "spans", "text", "offsets"]).to_batches(4096):
-        for row in batch.to_pylist():
-            tokens = row["tokens"]
-            if row["text"] is None:
-                starts = list(accumulate((len(token) + 1 for token in tokens), initial=0))
-            else:
-                starts = [offset["start"] for offset in row["offsets"]]
-            spans = [
-                span
-                | {
-                    "start": starts[span["start"]],
-                    "end": starts[span["end"] - 1] + len(tokens[span["end"] - 1]),
-                }
-                for span in row["spans"]
-            ]
-            text = " ".join(tokens) if row["text"] is None else row["text"]
-            record = {"text": text, "spans": spans, "tokens": tokens, "doc_id": row["doc_id"], "split": split}
-            yield json.dumps({k: v for k, v in record.items() if v is not None}, ensure_ascii=False) + "\n"
+@dataclass(frozen=True)
+class Writer:
+    """A format is `lines` of text, given the tag scheme and the split, or else is saved to a path."""
+
+    suffix: str  # none for a folder
+    lines: Callable[[Examples, str, str | None], Iterator[str]] | None = None
+    save: Callable[[Examples, Path], None] | None = None
+    of_tags: bool = False  # holds sentences, and one tag a token
+    holds_partial: bool = False  # a partly labelled record cannot pass for a finished one
+    lacks: tuple[str, ...] = ()  # columns of the table
 
 
-def column_lines(examples: Examples, scheme: str) -> Iterator[str]:
-    """One token and its tag a line, with a marker before each document."""
-    tags = encode(examples.span_array.outermost(), scheme).to_lists()
-    previous = None
-    for row, (sentence, sentence_tags) in enumerate(zip(examples.sentences(), tags)):
-        if any(not token.strip() or set(token) & set("\t\r\n") for token in sentence.tokens):
-            raise SpanmillError(
-                f"{examples.place(row)}: columns cannot hold a token that is blank or has a tab or a line "
-                "break. Convert to jsonl instead."
-            )
-        marker = "-DOCSTART-\tO\n\n" if sentence.doc_id not in (None, previous) else ""
-        previous = sentence.doc_id
-        yield (
-            marker + "".join(f"{token}\t{tag}\n" for token, tag in zip(sentence.tokens, sentence_tags)) + "\n"
-        )
+WRITERS = {
+    "jsonl": Writer(".jsonl", lambda rows, _, split: json_lines(rows, split), holds_partial=True),
+    "conll": Writer(
+        ".conll", lambda rows, s, _: column_lines(rows, s), of_tags=True, lacks=("annotator", "text")
+    ),
+    "conllu": Writer(".conllu", lambda rows, s, _: conllu_lines(rows, s), of_tags=True),
+    "label-studio": Writer(".json", lambda rows, *_: preannotations(rows), holds_partial=True),
+    "docbin": Writer(".spacy", save=write_docbin),
+    "brat": Writer("", save=write_brat),
+    "parquet": Writer(".parquet", save=lambda rows, path: write_table(rows.table, path)),
+}
+_LACKS = {"annotator": "the annotators of {:,} sentences", "text": "the spacing of {:,} sentences"}
 
 
-def lost_in_columns(examples: Examples, scheme: str) -> int:
-    """The mentions that tags cannot hold: nested ones, and under IO those that touch."""
-    spans = examples.span_array
-    return len(spans) - len(Matching(spans, chunk(encode(spans.outermost(), scheme))).exact_g)
+def losses(examples: Examples, form: str, scheme: str) -> list[str]:
+    """What a format cannot hold of these rows, in words."""
+    writer, spans = WRITERS[form], examples.span_array
+    counts = {_LACKS[name]: pc.count(examples.table[name]).as_py() for name in writer.lacks}
+    if writer.of_tags:
+        held = len(Matching(spans, chunk(encode(spans.outermost(), scheme))).exact_g)
+        counts[f"{{:,}} nested or touching mentions as {scheme} tags"] = len(spans) - held
+    if form == "brat":
+        renamed = sum(count for label, count in spans.counts().items() if brat_name(label) != label)
+        counts["the spaces and signs in the types of {:,} mentions, which become _"] = renamed
+    return [f"{form} cannot hold {what.format(count)}; jsonl can." for what, count in counts.items() if count]

@@ -75,7 +75,9 @@ class Tagger:
 
 
 def _read(path: Path, tag_column: int | str | None) -> Examples:
-    found = read_files([path], path.parent, ReadOptions(tag_column=tag_column, last_tags=tag_column is None))
+    options = ReadOptions(tag_column=tag_column, last_tags=tag_column is None, predictions=True)
+    found = read_files([path], path.parent, options)
+    found.ledger.log(path)
     if not len(found.span_array):
         raise SpanmillError(
             f"{path}: it holds no mentions. Put them in `spans`, or in a last column of tags."

@@ -1,0 +1,62 @@
+"""Finds annotators' copies in different files, and the records that nobody seems to have looked at."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from pathlib import PurePosixPath
+
+from spanmill.formats.records import Record
+
+_CHANCE = 0.001  # below which a run of records without spans is no coincidence
+
+
+def name_annotators(records: Sequence[Record]) -> Sequence[Record]:
+    """A file is an annotator's if most of its texts are in other files too. Its name or folder says whose."""
+    holders: dict[str, dict[str, None]] = defaultdict(dict)
+    for record in records:
+        holders[record.text][record.source.name] = None
+    texts = Counter(name for names in holders.values() for name in names)
+    shared = Counter(name for names in holders.values() if len(names) > 1 for name in names)
+    annotator_of = {}
+    for names in {tuple(names) for names in holders.values() if len(names) > 1}:
+        paths = {name: PurePosixPath(name) for name in names if 2 * shared[name] > texts[name]}
+        by_folder = len({path.stem for path in paths.values()}) < len(paths)
+        for name, path in paths.items():
+            if by_folder or name not in annotator_of:
+                annotator_of[name] = str(path.parent) if by_folder else path.stem
+    return [r._replace(annotator=r.annotator or annotator_of.get(r.source.name)) for r in records]
+
+
+def drop_untouched(records: Sequence[Record]) -> Sequence[Record]:
+    """doccano and brat store a text that nobody opened as they store one without entities.
+
+    Such a record counts as labelled unless it is a second copy, or is part of an unlikely run at the end.
+    """
+    labelled: dict[str, bool] = {}
+    for record in records:
+        if record.unconfirmed and not record.dropped:
+            labelled[record.text] = labelled.get(record.text) or bool(record.mentions)
+    if not labelled:
+        return records
+    tail, first_file = _unreached(labelled), dict[str, str]()
+
+    def judged(record: Record) -> Record:
+        if record.mentions or record.dropped or not record.unconfirmed:
+            return record
+        if (
+            labelled[record.text]
+            or first_file.setdefault(record.text, record.source.name) != record.source.name
+        ):
+            return record._replace(partial="an untouched copy")
+        if record.text in tail:
+            return record._replace(partial="no spans from here to the end")
+        return record._replace(note="no spans, so read as a text without entities")
+
+    return list(map(judged, records))
+
+
+def _unreached(labelled: dict[str, bool]) -> set[str]:
+    """People label in order, so those who stop early leave more empty texts at the end than chance would."""
+    marks = list(labelled.values())
+    reached = len(marks) - marks[::-1].index(True) if any(marks) else 0
+    share_empty = (reached - sum(marks) + 1) / (reached + 2)
+    return set(list(labelled)[reached:]) if share_empty ** (len(marks) - reached) < _CHANCE else set()

@@ -1,0 +1,104 @@
+"""JSON Lines, a JSON array or one object. Each record's keys tell which tool wrote it."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+import pyarrow as pa
+
+from spanmill.errors import SpanmillError
+from spanmill.formats.json_tags import read_json_tags
+from spanmill.formats.label_studio import as_task, find_text_key, read_task
+from spanmill.formats.options import CHOOSE_COLUMN, SPLIT, ReadOptions, Source
+from spanmill.formats.prodigy import BINARY, is_prodigy, merge_binary, read_prodigy
+from spanmill.formats.records import Record, records_of
+from spanmill.formats.span_records import Json, has_tags, read_span_record
+from spanmill.tables import Examples
+
+OPENING = re.compile(r'\s*(\{\s*["}]|\[\s*(\{|\[\s*"|\]\s*$))')
+_GAP = re.compile(r"[\s,\ufeff\x1a]*")
+_DECODER = json.JSONDecoder(strict=False)
+_SAMPLE_RECORDS = 1000
+
+
+def read_json(source: Source, text: str, options: ReadOptions) -> Examples | list[Record]:
+    _, first = next(parse_records(source, text), (0, None))
+    if first is None:
+        raise SpanmillError(f"{source.path}: the file holds no records.")
+    if not has_tags(first, options):
+        return read_records(parse_records(source, text), source, options)
+    examples = read_json_tags(source, text, lambda: parse_records(source, text), options)
+    if SPLIT not in first:
+        return examples
+    splits = [record.get(SPLIT) for _, record in parse_records(source, text)]
+    return examples.with_columns({SPLIT: pa.array([split and str(split) for split in splits], pa.string())})
+
+
+def read_records(numbered: Iterable[tuple[int, Json]], source: Source, options: ReadOptions) -> list[Record]:
+    rest = iter(numbered)
+    sample = list(islice(rest, _SAMPLE_RECORDS))
+    text_key = find_text_key(filter(None, (as_task(given) for _, given in sample)))
+    records: list[Record] = []
+    for line, given in chain(sample, rest):
+        if is_prodigy(given):
+            records.append(read_prodigy(given, source, line, options))
+        elif task := as_task(given):
+            records += read_task(task, text_key, source, line, options)
+        else:
+            named = given | {"text": given[text_key]} if text_key in given else given
+            records.append(read_span_record(named, source, line, options))
+    if options.tag_column and not any(record.mentions for record in records):
+        raise SpanmillError(
+            f"{source.path}: no spans are under {options.tag_column!r}. Correct {CHOOSE_COLUMN}."
+        )
+    return list(merge_binary(records)) if any(record.partial == BINARY for record in records) else records
+
+
+def parse_records(source: Source, text: str) -> Iterator[tuple[int, Json]]:
+    """One record at a time with its line, or with its number if the file is an array."""
+    opening = re.match(r'\s*\[(?!\s*")', text)
+    position, counted, line = opening.end() if opening else 0, 0, 0 if opening else 1
+    while (position := _skip(text, position)) < len(text) or opening:
+        if opening and text.startswith("]", position):
+            if _skip(text, position + 1) < len(text):
+                raise source.error(line, "more follows the end of the array. Save each export by itself.")
+            return
+        line += 1 if opening else text.count("\n", counted, position)
+        try:
+            value, end = _DECODER.raw_decode(text, counted := position)
+        except json.JSONDecodeError as error:
+            raise source.error(
+                error.lineno if opening else line,
+                f"not valid JSON ({error.msg}). Correct it, or export the file again.",
+            ) from None
+        except (ValueError, RecursionError):
+            raise source.error(line, "this record is too deep, or holds too long a number.") from None
+        position = end
+        match value:
+            case dict():
+                yield line, value
+            case [str(words), dict(labels)]:  # spaCy's training lists
+                yield line, labels | {"text": words}
+            case _:
+                raise source.error(line, "expected a record in braces.")
+
+
+def _skip(text: str, position: int) -> int:
+    return gap.end() if (gap := _GAP.match(text, position)) else position
+
+
+def json_lines(examples: Examples, split: str | None = None) -> Iterator[str]:
+    """One record a row, with spans by character. Without a source text, spaces join the tokens."""
+    for record in records_of(examples):
+        fields = {
+            "text": record.text,
+            "spans": [{"start": m.start, "end": m.end, "label": m.label} for m in record.mentions],
+            "tokens": record.tokens,
+            "doc_id": record.doc_id,
+            "annotator": record.annotator,
+            "split": split,
+            "running_text": record.starts is None or None,
+            "partial": bool(record.partial) or None,
+        }
+        yield json.dumps({k: v for k, v in fields.items() if v is not None}, ensure_ascii=False) + "\n"

@@ -1,0 +1,61 @@
+"""The table of formats. A file is known by its suffix if it is binary, and by its content if it is text."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from spanmill.errors import SpanmillError
+from spanmill.files import read_text
+from spanmill.formats import conllu, json_files, pubtator, webanno
+from spanmill.formats.arrow import read_parquet
+from spanmill.formats.brackets import read_brackets
+from spanmill.formats.brat import other_half, read_brat
+from spanmill.formats.columns import read_columns
+from spanmill.formats.delimited import find_delimiter, read_delimited
+from spanmill.formats.docbin import read_docbin
+from spanmill.formats.excel import read_excel
+from spanmill.formats.options import ReadOptions, Source
+from spanmill.formats.records import Record
+from spanmill.formats.tag_lists import LABEL_FILE
+from spanmill.tables import Examples
+
+MAX_TEXT_BYTES = 1 << 30  # Arrow's 32-bit offsets must hold a decoded file
+
+# A reader of tags gives rows. A reader of spans gives records, which `rows.from_records` checks and cuts.
+Read = Examples | list[Record]
+
+BY_SUFFIX: dict[str, Callable[[Source, ReadOptions], Read]] = {
+    ".parquet": read_parquet,
+    ".spacy": read_docbin,
+    ".xlsx": read_excel,
+    ".xlsm": read_excel,
+    ".ann": read_brat,
+}
+BY_CONTENT: list[tuple[Callable[[str], object], Callable[[Source, str, ReadOptions], Read]]] = [
+    (json_files.OPENING.match, json_files.read_json),
+    (re.compile(r"\s*#begin document").match, read_brackets),
+    (webanno.OPENING.match, webanno.read_webanno),
+    (pubtator.OPENING.match, pubtator.read_pubtator),
+    (conllu.OPENING.match, conllu.read_conllu),
+    (find_delimiter, read_delimited),
+]
+
+
+def read_file(source: Source, options: ReadOptions) -> Read:
+    suffix = ".ann" if other_half(source.path) else source.path.suffix.lower()
+    if suffix in BY_SUFFIX:
+        return BY_SUFFIX[suffix](source, options)
+    if suffix in (".xls", ".ods", ".xlsb", ".numbers"):
+        raise SpanmillError(f"{source.path}: this kind of spreadsheet is not read. Save it as .xlsx or CSV.")
+    if source.path.stat().st_size > MAX_TEXT_BYTES:
+        raise SpanmillError(f"{source.path}: larger than the limit of 1 GiB. Split it into several files.")
+    text = read_text(source.path)
+    if re.match(r"\s*<\?xml", text):
+        raise SpanmillError(f"{source.path}: XML is not read. Convert it to columns or JSON Lines.")
+    return next((read for fits, read in BY_CONTENT if fits(text)), read_columns)(source, text, options)
+
+
+def files_needed(path: Path) -> list[Path]:
+    """A file or folder, and whatever lies beside it that its reader uses."""
+    beside = [path.with_name(LABEL_FILE), other_half(path)] if path.is_file() else []
+    return list(dict.fromkeys(file for file in (path, *beside) if file and file.exists()))

@@ -2,6 +2,7 @@
 #
 # No stage depends on source files. `stamp` writes a small file for each kind of stage, each tagger and each
 # corpus, with hashes of the code or files behind it, and the other stages depend on those.
+# Each also leaves a manifest in data/runs. It holds times and host names, so nothing depends on it.
 vars:  # so that params.yaml may leave them out
   - transfers: {}
   - ensembles: {}
@@ -26,6 +27,7 @@ stages:
         - corpora.${key}
       outs:
         - data/raw/${key}
+        - data/runs/fetch/${key}.json
 
   normalize:
     foreach: ${corpora}
@@ -37,6 +39,7 @@ stages:
         - data/raw/${key}
       outs:
         - data/bio/${key}
+        - data/runs/normalize/${key}.json
 
   validate:
     foreach: ${corpora}
@@ -48,6 +51,7 @@ stages:
         - data/bio/${key}
       outs:
         - data/validation/${key}.json
+        - data/runs/validate/${key}.json
 
   train:
     foreach: ${cells}
@@ -65,6 +69,7 @@ stages:
         - taggers.${item.tagger}
       outs:
         - models/${item.corpus}/${item.tagger}
+        - data/runs/train/${item.corpus}/${item.tagger}.json
 
   predict:
     foreach: ${cells}
@@ -78,6 +83,7 @@ stages:
         - training
       outs:
         - data/predictions/${item.corpus}/${item.tagger}
+        - data/runs/predict/${item.corpus}/${item.tagger}.json
 
   score:
     foreach: ${cells}
@@ -92,6 +98,7 @@ stages:
         - training
       outs:
         - data/scores/${item.corpus}/${item.tagger}.json
+        - data/runs/score/${item.corpus}/${item.tagger}.json
 
   transfer:
     foreach: ${transfers}
@@ -107,6 +114,7 @@ stages:
       outs:
         - data/predictions/${item.corpus}/${item.tagger}@${item.trained_on}
         - data/scores/${item.corpus}/${item.tagger}@${item.trained_on}.json
+        - data/runs/transfer/${key}.json
 
   ensemble:
     foreach: ${ensembles}
@@ -121,6 +129,7 @@ stages:
         - models/ensembles/${item.corpus}/${item.tagger}
         - data/predictions/${item.corpus}/${item.tagger}
         - data/scores/${item.corpus}/${item.tagger}.json
+        - data/runs/ensemble/${key}.json
 
   speed:
     foreach: ${cells}
@@ -132,6 +141,7 @@ stages:
         - models/${item.corpus}/${item.tagger}
       outs:
         - data/speed/${item.corpus}/${item.tagger}.json
+        - data/runs/speed/${item.corpus}/${item.tagger}.json
 
   report:
     cmd: spanmill stage report
@@ -145,6 +155,7 @@ stages:
       - params.yaml:
     outs:
       - reports/${study.name}
+      - data/runs/report.json
 
   tag:
     foreach: ${archives}
@@ -159,6 +170,7 @@ stages:
       outs:
         - data/tagged/${key}:
             persist: true
+        - data/runs/tag/${key}.json
 
 metrics:
   - reports/${study.name}/metrics.json

@@ -5,6 +5,7 @@ import platform
 import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import platformdirs
@@ -37,3 +38,11 @@ def visible_gpus() -> list[str]:
         )
         listed = query.stdout if query.returncode == 0 else ""
     return [gpu for gpu in dict.fromkeys((listed or "").replace(",", " ").split()) if gpu != "-1"]
+
+
+def device(*, child_uses_gpu: bool = False) -> str:
+    """The GPU that this process or its child has used, or else the processor."""
+    torch = sys.modules.get("torch")
+    if torch and torch.cuda.is_initialized():
+        return torch.cuda.get_device_name()
+    return f"GPU {', '.join(gpus)}" if child_uses_gpu and (gpus := visible_gpus()) else cpu_name()

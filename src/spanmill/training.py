@@ -7,10 +7,11 @@ from pathlib import Path
 from spanmill.catalog import TaggerSpec
 from spanmill.files import atomic, copy, remove
 from spanmill.models.labels import Relabelled
-from spanmill.models.manifest import MANIFEST, Manifest, read_manifest
+from spanmill.models.manifest import MANIFEST, Manifest, Mentions, read_manifest
 from spanmill.runs import Run, Trial, best_trial
 from spanmill.schemes import OUTSIDE
-from spanmill.scoring.matching import micro_f1
+from spanmill.scoring.matching import Matching, micro_f1
+from spanmill.spans import NO_TYPES, SpanArray
 from spanmill.tables import Examples
 from spanmill.taggers.protocol import Tags, predict
 from spanmill.words import Style
@@ -21,21 +22,42 @@ _STYLE_SENTENCES = 20_000
 
 
 def train_model(
-    spec: TaggerSpec, train: Examples, validation: Examples, run: Run, inputs: str, out: Path
+    spec: TaggerSpec,
+    train: Examples,
+    validation: Examples,
+    run: Run,
+    inputs: str,
+    out: Path,
+    test: Examples | None = None,
 ) -> Tags | None:
     """`out` appears only once the model is whole. `inputs` goes into its manifest.
 
-    Returns the model if it is still in memory.
+    `test` is scored last, for the record, and decides nothing. Returns the model if it is still in memory.
     """
     if spec.grid:
-        _search(spec, train, validation, run, inputs, out)
+        _search(spec, train, validation, run, inputs, out, test)
         return None
     # A ready-made model has nothing to select, and may take minutes to score.
-    return _train(spec, train, validation, run, inputs, out, scored=not spec.settings.is_ready_made())
+    scored = not spec.settings.is_ready_made()
+    return _train(spec, train, validation, run, inputs, out, scored=scored, test=test)
+
+
+def with_measures(manifest: Manifest, split: str, gold: Examples, found: SpanArray) -> Manifest:
+    matching = Matching(gold.span_array, found)
+    counts = zip(*matching.count(matching.gold.codes, matching.predicted.codes, len(matching.labels)))
+    by_type = {label: Mentions(*n) for label, n in zip(matching.labels, counts) if label not in NO_TYPES}
+    f1 = micro_f1(gold.span_array, found) if split == "validation" else manifest.validation_f1
+    return replace(manifest, validation_f1=f1, measured=manifest.measured | {split: by_type})
 
 
 def _search(
-    spec: TaggerSpec, train: Examples, validation: Examples, run: Run, inputs: str, out: Path
+    spec: TaggerSpec,
+    train: Examples,
+    validation: Examples,
+    run: Run,
+    inputs: str,
+    out: Path,
+    test: Examples | None,
 ) -> None:
     """Finished points outlive an interruption. Only the best so far keeps its weights."""
     trials: list[Trial] = []
@@ -51,13 +73,26 @@ def _search(
         for beaten in (run.checkpoints / f"model-{n}" for n in range(len(trials))):
             for part in [] if beaten == best else set(beaten.iterdir()) - {beaten / MANIFEST}:
                 remove(part)
+    manifest = replace(read_manifest(best), search=trials)
+    if test:
+        chosen = spec.changed(manifest.settings)
+        tagger = _relabelled(chosen.tagger_class().load(chosen.settings, best, run.threads), manifest)
+        manifest = with_measures(manifest, "test", test, predict(tagger, test))
     with atomic(out) as scratch:
         copy(best, scratch)
-        replace(read_manifest(best), search=trials).write(scratch)
+        manifest.write(scratch)
 
 
 def _train(
-    spec: TaggerSpec, train: Examples, validation: Examples, run: Run, inputs: str, out: Path, *, scored: bool
+    spec: TaggerSpec,
+    train: Examples,
+    validation: Examples,
+    run: Run,
+    inputs: str,
+    out: Path,
+    *,
+    scored: bool,
+    test: Examples | None = None,
 ) -> Tags:
     log.info("training %s on %s sentences with seed %d", spec.name, f"{len(train):,}", run.seed)
     trained = spec.tagger_class().train(spec.settings, train, validation, run)
@@ -66,7 +101,6 @@ def _train(
         log.warning(
             "what `labels` maps to %s is dropped: the types are %s", ", ".join(absent), ", ".join(labels)
         )
-    tagger: Tags = Relabelled(trained, spec.label_map, labels) if ready_made else trained
     manifest = Manifest(
         tagger=spec.name,
         family=spec.family,
@@ -76,11 +110,17 @@ def _train(
         style=Style() if ready_made else Style.of(train.table["tokens"][:_STYLE_SENTENCES].to_pylist()),
         seed=run.seed,
         threads=run.threads,
-        validation_f1=micro_f1(validation.span_array, predict(tagger, validation)) if scored else None,
         inputs=inputs,
     )
+    tagger = _relabelled(trained, manifest)
+    for split, gold in (("validation", validation if scored else None), ("test", test)):
+        manifest = with_measures(manifest, split, gold, predict(tagger, gold)) if gold else manifest
     with atomic(out) as scratch:
         scratch.mkdir()
         trained.save(scratch)
         manifest.write(scratch)
     return tagger
+
+
+def _relabelled(tagger: Tags, manifest: Manifest) -> Tags:
+    return tagger if manifest.label_map is None else Relabelled(tagger, manifest.label_map, manifest.labels)

@@ -3,7 +3,7 @@
 import pyarrow.parquet as pq
 import yaml
 
-from spanmill.files import digest, files_under
+from spanmill.files import digest
 
 
 def test_only_new_documents_are_tagged_and_no_model_is_retrained(new_study):
@@ -13,8 +13,8 @@ def test_only_new_documents_are_tagged_and_no_model_is_retrained(new_study):
     rows = pq.read_table(out / "documents")
     files = {f"data/sample/documents/{path.name}" for path in documents.iterdir()}
     assert set(rows["file"].to_pylist()) == files and set(rows["status"].to_pylist()) == {"tagged"}
-    assert str(study.root) not in (out / "archive.json").read_text()
-    before = {path: digest(path) for path in files_under(out)}
+    assert str(study.root) not in (out / "lineage.json").read_text()
+    before = {path: digest(path) for path in out.glob("[de]*/*.parquet")}
 
     (documents / "new.txt").write_text("The council met on Monday.")
     study.edit("code/spanmill/archive/shards.py", "\ndef gather", "\n# edited\ndef gather")

@@ -4,16 +4,21 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from spanmill.api.reading import read_corpus
 from spanmill.api.tagging import open_inputs
-from spanmill.api.training import checkpoints, refuse_to_overwrite, train
+from spanmill.api.training import checkpoints, read_traced, refuse_to_overwrite, train
 from spanmill.archive.ledger import Ledger
 from spanmill.archive.listing import Input
 from spanmill.archive.sampling import sample
+from spanmill.corpora.splitting import complete_splits
 from spanmill.distillation.lessons import lessons
 from spanmill.distillation.measuring import Measured, measure
 from spanmill.errors import SpanmillError
 from spanmill.files import atomic, digest_json
+from spanmill.lineage.corpora import splits_in_memory
+from spanmill.lineage.graph import Lineage
+from spanmill.lineage.models import lineage_of_part, made_model
+from spanmill.lineage.recording import begin, record_command, with_tagger
+from spanmill.lineage.records import Artifact
 from spanmill.machine import usable_cores
 from spanmill.models.combining import own_copy, require_part
 from spanmill.models.manifest import CASCADE, Manifest
@@ -51,18 +56,22 @@ def distill(
     if data is None and not documents:
         raise SpanmillError("a student needs something to learn from. Give --data, --documents or both.")
     require_part(teacher, out)
-    labelled = read_corpus(data) if isinstance(data, str | Path) else data
-    labelled = {"train": labelled} if isinstance(labelled, Examples) else labelled
+    run, (labelled, _, raw) = begin("distill"), (None, None, []) if data is None else read_traced(data)
     texts = _texts(documents, words, reading) if documents and not (ready and labelled) else []
     budget = budget if budget is not None else BUDGET if labelled else UNLABELLED_BUDGET
     with checkpoints(out) as work:
-        teacher = own_copy(teacher, work / "teacher")
+        teacher, original = own_copy(teacher, work / "teacher"), teacher
+        teachers = lineage_of_part(teacher, original)
         corpus = lessons(teacher, labelled, texts, threads)
         if ready:
             pupil = own_copy(ready, work / "student")
         else:
             choices: dict[str, Any] = {"settings": settings, "seed": seed, "threads": threads}
-            pupil = train(corpus, str(student), work / "student", **choices).origin
+            sources = _sources(labelled, raw, texts, teachers)
+            pupil = train(corpus, str(student), work / "student", made_from=sources, **choices).origin
+        parents = [lineage_of_part(pupil, ready or pupil), teachers]
+        if ready:  # it has set the threshold
+            parents += _sources(labelled, raw, texts, teachers)
         measured = measure(
             pupil, teacher, corpus["validation"], labelled=bool(labelled), budget=budget, threads=threads
         )
@@ -71,7 +80,27 @@ def distill(
             manifest.write(scratch)
             for tier in manifest.parts():
                 (work / tier).rename(scratch / tier)
+        run = with_tagger(run, find_model(out / "student").spec())
+        record_command(
+            run,
+            made_model(find_model(out), parents),
+            out,
+            manifest.settings | {"seeds": [seed], "words": words},
+        )
     return measured
+
+
+def _sources(
+    labelled: Corpus | None, raw: list[Lineage], texts: list[str], teacher: Lineage
+) -> list[Lineage]:
+    if not texts:
+        return raw
+    name = f"documents labelled by {teacher.subject.name}"
+    taught = Lineage.of(Artifact(kind="documents", name=name, digest=digest_json(texts)), [teacher])
+    return [
+        *([splits_in_memory(complete_splits(labelled, ("validation",)), raw)] if labelled else []),
+        taught,
+    ]
 
 
 def _trained_student(student: str | Path, settings: dict[str, Any] | None, teacher: Origin) -> Origin | None:
@@ -101,6 +130,7 @@ def _manifest(student: Origin, teacher: Origin, measured: Measured) -> Manifest:
         family=CASCADE,
         label_map=None,
         search=[],
+        measured={},
         settings={"threshold": measured.threshold, "budget": measured.budget},
         seed=student.manifest.seed,
         threads=student.manifest.threads,

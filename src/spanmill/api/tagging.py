@@ -5,6 +5,7 @@ import re
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ from spanmill.archive.summary import Summary
 from spanmill.archive.workers import LocalWorkers, Workers
 from spanmill.errors import SpanmillError
 from spanmill.files import NO_ROOM
+from spanmill.lineage.archives import recording
 from spanmill.models.model import Model
 from spanmill.models.origin import Origin, find_model
 from spanmill.parsing import parse
@@ -56,7 +58,10 @@ def tag(
         open_store(out, relative=bool(relative_to)) as store,
         closing(_workers(origin, workers)) as crew,
     ):
-        return ArchiveRun(inputs, origin, store, exact=exact).run(crew, shard_size=shard_size, prune=prune)
+        work = ArchiveRun(inputs, origin, store, exact=exact)
+        settings = {"exact": exact, "prune": prune, "workers": crew.count, "reading": asdict(inputs.reading)}
+        with recording(work, settings, on_gpu=crew.on_gpu):
+            return work.run(crew, shard_size=shard_size, prune=prune)
 
 
 def estimate(

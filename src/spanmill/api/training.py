@@ -1,7 +1,6 @@
 """Trains a model outside the pipeline."""
 
-import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
@@ -10,10 +9,15 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from spanmill.api.reading import resolve
+from spanmill.corpora.sources import CorpusSource
 from spanmill.corpora.splitting import complete_splits, subsample
 from spanmill.errors import SpanmillError
 from spanmill.files import digest_json, remove
 from spanmill.formats.options import ReadOptions
+from spanmill.lineage.corpora import raw_corpus, splits_in_memory
+from spanmill.lineage.graph import Lineage
+from spanmill.lineage.models import bases, made_model
+from spanmill.lineage.recording import begin, record_command, with_tagger
 from spanmill.machine import usable_cores
 from spanmill.models.manifest import read_manifest
 from spanmill.models.model import Model
@@ -33,33 +37,48 @@ def train(
     seed: int = 1,
     threads: int | None = None,
     tag_column: int | str | None = None,
+    made_from: Sequence[Lineage] = (),
 ) -> Model:
     """Validate `data`, train the named tagger with changed `settings`, and save the model in `out`.
 
     Without a validation split, a tenth is held out. The same call after an interruption resumes.
+    `made_from` is the lineage of data in memory, as `read_traced` gives it.
     """
     spec, out = current_workspace().params.tagger(tagger, settings), Path(out).resolve()
     spec.require_framework()
     refuse_to_overwrite(out)
-    if isinstance(data, str | Path):
-        name, (corpus, source) = str(data), resolve(data, ReadOptions(tag_column=tag_column))
-    else:
-        name, corpus, source = "the data", {"train": data} if isinstance(data, Examples) else data, None
+    record, (corpus, source, raw) = begin("train"), read_traced(data, tag_column)
 
     from spanmill.validation.gate import require_valid  # takes seconds, so mistakes above come first
 
-    require_valid(name, corpus, source.declared if source else None)
+    require_valid(str(data) if raw else "the data", corpus, source.declared if source else None)
     corpus, threads = complete_splits(corpus, ("validation",)), threads or usable_cores()
-    splits = (
-        subsample(corpus["train"], source.entry.train_sentences if source else None),
-        corpus["validation"],
-    )
+    size = source.entry.train_sentences if source else None
+    corpus["train"] = subsample(corpus["train"], size)
+    learnt = splits_in_memory(corpus, raw or made_from, size)
     types = source.descriptions() if source and spec.settings.reads_descriptions() else {}
-    inputs = digest_json([list(map(_digest, splits)), asdict(spec), seed, threads, spec.stamp(), types])
+    digests = [learnt.subject.facts["digests"][split] for split in ("train", "validation")]
+    inputs = digest_json([digests, asdict(spec), seed, threads, spec.stamp(), types])
+    # Nobody has asked for a score that may take minutes or cost money.
+    test = corpus.get("test") if spec.settings.is_timed() and not spec.settings.is_ready_made() else None
     with checkpoints(out) as folder:
         run = Run(seed=seed, threads=threads, checkpoints=folder / inputs, descriptions=types)
-        trained = train_model(spec, *splits, run, inputs, out)
-    return Model(find_model(out), threads, native=trained)
+        trained = train_model(spec, corpus["train"], corpus["validation"], run, inputs, out, test)
+        origin = find_model(out)
+        made = made_model(origin, [learnt, *bases(origin)], measured_on=learnt.subject.name)
+        choices = {"seeds": [seed], "threads": threads, **origin.manifest.settings, "grid": spec.grid}
+        record_command(with_tagger(record, spec), made, out, choices)
+    return Model(origin, threads, native=trained)
+
+
+def read_traced(
+    data: str | Path | Examples | Corpus, tag_column: int | str | None = None
+) -> tuple[Corpus, CorpusSource | None, list[Lineage]]:
+    """The splits, their source if they have a name, and their raw files unless they were in memory."""
+    if not isinstance(data, str | Path):
+        return {"train": data} if isinstance(data, Examples) else data, None, []
+    corpus, source = resolve(data, ReadOptions(tag_column=tag_column))
+    return corpus, source, [raw_corpus(data, source, current_workspace().root, tag_column)]
 
 
 def refuse_to_overwrite(out: Path) -> None:
@@ -70,13 +89,6 @@ def refuse_to_overwrite(out: Path) -> None:
         raise SpanmillError(f"{out}: this holds something other than a model. Choose a new folder.") from None
     if Path.cwd().is_relative_to(out):
         raise SpanmillError(f"{out}: a model replaces its folder, so name one below the working directory.")
-
-
-def _digest(examples: Examples) -> str:
-    rows = examples.table.select(["doc_id", "tokens", "spans"]).to_batches(10_000)
-    return hashlib.sha256(
-        "".join(repr(row) for batch in rows for row in batch.to_pylist()).encode()
-    ).hexdigest()
 
 
 @contextmanager

@@ -6,6 +6,7 @@ import stat
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -13,6 +14,7 @@ from typing import Any, BinaryIO
 from spanmill.archive.containers import dataset_items, row_items, unpack
 from spanmill.archive.items import Item, Reading, Refusal
 from spanmill.archive.listing import File, Listing
+from spanmill.files import digest
 
 _SMALL, _AHEAD = 4_000_000, 16  # so many small remote files are fetched at a time
 
@@ -35,6 +37,13 @@ class Inputs:
                     yield from self._read(*waiting.popleft())
             while waiting:
                 yield from self._read(*waiting.popleft())
+
+    def digest(self, file: File) -> str | None:
+        """Of a whole local file. A container has bytes that are in none of its documents."""
+        root, path = self.listing.roots[file.root], Path(os.fsdecode(file.location))
+        with suppress(OSError):
+            return digest(path) if root.location and not root.remote and path.is_file() else None
+        return None
 
     def _read(self, file: File, fetched: Future[bytes] | None) -> Iterator[tuple[File, Item, int]]:
         root = self.listing.roots[file.root]

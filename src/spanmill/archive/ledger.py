@@ -19,11 +19,12 @@ _TABLES = """
     CREATE TABLE files (name PRIMARY KEY, root, location, size) WITHOUT ROWID;
     CREATE TABLE seen (source PRIMARY KEY) WITHOUT ROWID;
     -- The latest row of each source. It is `good` if this run would give the same.
-    CREATE TABLE stored (source PRIMARY KEY, file, doc_id, status, reason, retry, entities, shard, good)
-        WITHOUT ROWID;
+    CREATE TABLE stored (source PRIMARY KEY, file, doc_id, status, reason, retry, entities, shard, good,
+        model) WITHOUT ROWID;
     CREATE TABLE contents (content PRIMARY KEY, doc_id, shard, size) WITHOUT ROWID;
     CREATE TABLE copies (content, doc_id, source, file);
     CREATE TABLE unread (source);
+    CREATE TABLE digests (file PRIMARY KEY, sha256) WITHOUT ROWID;
 """
 
 
@@ -49,11 +50,13 @@ class Ledger:
             *documents.select(COLUMNS).to_pydict().values()
         ):
             same = by == model and backend in (None, on)
-            stored.append((*row, retry, entities, shard, same and not (retry and sha256)))
+            stored.append((*row, retry, entities, shard, same and not (retry and sha256), by))
             other += not same
             if same and sha256:
                 contents.append((f"{kind} {sha256}", row[2], shard, words, retry))
-        self.database.executemany("INSERT OR REPLACE INTO stored VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", stored)
+        self.database.executemany(
+            "INSERT OR REPLACE INTO stored VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", stored
+        )
         # A failure that may pass is shared only with the copies that this run has waiting for it.
         self.database.executemany(
             "INSERT INTO contents SELECT ?1, ?2, ?3, ?4 WHERE NOT ?5 OR EXISTS "
@@ -137,6 +140,24 @@ class Ledger:
         for shard in sorted(name for name, size in self.sizes.items() if current.get(name, 0) < size):
             self.run("CREATE INDEX IF NOT EXISTS by_shard ON stored (shard)")
             yield shard, [row[0] for row in self.run("SELECT source FROM stored WHERE shard = ?", [shard])]
+
+    def note_digest(self, file: str, sha256: str | None) -> None:
+        self.run("INSERT OR REPLACE INTO digests VALUES (?, ?)", [file, sha256])
+
+    def digests(self, earlier: Iterable[tuple[str, str | None]]) -> sqlite3.Cursor:
+        """Each file that has rows, with its digest. One that has rows of an earlier run's keeps that."""
+        self.run(
+            "DELETE FROM digests WHERE file IN (SELECT file FROM stored "
+            "WHERE source NOT IN seen OR status = 'tagged' AND source IN unread)"
+        )
+        self.database.executemany("INSERT OR IGNORE INTO digests VALUES (?, ?)", earlier)
+        return self.run(
+            "SELECT file, sha256 FROM (SELECT DISTINCT file FROM stored) LEFT JOIN digests USING (file) "
+            "ORDER BY file"
+        )
+
+    def models(self) -> set[str]:
+        return {model for (model,) in self.run("SELECT DISTINCT model FROM stored")}
 
     def outcomes(self) -> list[tuple[str, str | None, int, int, str]]:
         """Of this run's input: each status and reason, its documents, their entities, and one source."""

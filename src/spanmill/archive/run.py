@@ -38,7 +38,6 @@ class ArchiveRun:
         self.bar = progress_bar(sum(file.size for file in self.ledger.files()))
 
     def run(self, workers: Workers, *, shard_size: int, prune: bool) -> Summary:
-        self.store.note_model(self.origin)
         with self.bar:
             characters = GPU_SHARD if workers.on_gpu else CPU_SHARD
             self._tag(gather(self._new_documents(), workers.count, characters, shard_size), workers)
@@ -51,7 +50,10 @@ class ArchiveRun:
         return self.summary
 
     def _new_documents(self) -> Iterator[Document]:
+        last = None
         for file, item, advance in self.inputs.read(self.ledger.files()):
+            if file is not last:
+                self.ledger.note_digest(file.name, self.inputs.digest(last := file))
             if (source := self.ledger.see(writable(item.source))) != item.source:
                 item = replace(item, source=source)
             document = Document.of(item, file.name, advance)
@@ -113,9 +115,10 @@ class ArchiveRun:
         )
         for name, sources in self.ledger.outdated():
             if sources:
-                self.store.commit(self.store.keep_only(name, sources))
+                self.store.keep_only(name, sources)
             self.store.delete(name)
         self.store.never_empty()
+        self.store.digests.write_sources(self.ledger.digests(self.store.digests.sources()))
 
     def _commit(self, staged: Staged) -> str:
         self._record(name := self.store.commit(staged))

@@ -7,7 +7,6 @@ source the later counts, so a run may stop at any point and leave nothing in dou
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict
 from pathlib import Path
 
 import pyarrow as pa
@@ -15,12 +14,12 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from filelock import FileLock, Timeout
 
+from spanmill.archive.digests import Digests
 from spanmill.archive.shards import short_hash
 from spanmill.archive.tables import FORMAT_VERSION, MANIFEST, shard_names
 from spanmill.archive.writing import SCHEMAS, Row, ShardWriter, Staged, sync
 from spanmill.errors import SpanmillError
 from spanmill.files import read_json, remove, write_json
-from spanmill.models.origin import Origin
 from spanmill.models.texts import Entity
 
 _LOCK, _STAGING = ".lock", ".staging"
@@ -29,7 +28,7 @@ _LOCK, _STAGING = ".lock", ".staging"
 class Store:
     def __init__(self, folder: Path) -> None:
         self.folder, self.staging = folder, folder / _STAGING
-        self.found = shard_names(folder)
+        self.found, self.digests = shard_names(folder), Digests(folder, self.staging)
         self.serial = max((int(self._serial_of(name)) for name in self.found), default=0)
         remove(self.staging)
         for name in (*SCHEMAS, _STAGING):
@@ -40,29 +39,26 @@ class Store:
                 self._serial_of(path.name)
                 path.unlink()
 
-    def note_model(self, origin: Origin) -> None:
-        content = read_json(self.folder / MANIFEST)
-        content["models"][origin.short_digest] = asdict(origin.manifest)
-        write_json(self.folder / MANIFEST, content)
-
     def read(self, name: str, columns: list[str] | None = None) -> pa.Table:
         """A shard's documents."""
         with self._opened("entities", name), self._opened("documents", name) as file:
             return file.read(columns, use_threads=False)
 
-    def commit(self, staged: Staged) -> str:
+    def commit(self, staged: Staged, serial: str | None = None) -> str:
         with pq.ParquetFile(staged.path("documents")) as file:
             keys = file.read(["doc_id", "model"], use_threads=False).to_pydict()
-        self.serial += 1
-        name = f"{self.serial:08d}-{short_hash(keys, digits=16)}.parquet"
+        self.serial += serial is None
+        name = f"{serial or f'{self.serial:08d}'}-{short_hash(keys, digits=16)}.parquet"
         for table in SCHEMAS:
             staged.path(table).rename(self.folder / table / name)
             sync(self.folder / table)
+        self.digests.add(f"{table}/{name}" for table in SCHEMAS)
         return name
 
     def delete(self, name: str) -> None:
         for table in reversed(SCHEMAS):
             (self.folder / table / name).unlink()
+            self.digests.known.pop(f"{table}/{name}", None)
             sync(self.folder / table)
 
     def never_empty(self) -> None:
@@ -72,21 +68,23 @@ class Store:
                 writer.add_documents([])
             self.commit(writer.staged)
 
-    def keep_only(self, name: str, sources: Sequence[str]) -> Staged:
-        """A shard's rows of these sources, as a new shard."""
+    def keep_only(self, name: str, sources: Sequence[str]) -> None:
+        """Write a shard's rows of these sources again. They keep its serial number, which tells their run."""
+        self.digests.require_intact(f"{table}/{name}" for table in SCHEMAS)
         kept = pc.field("source").isin(sources)
         with ShardWriter(self.staging) as writer:
             for table in SCHEMAS:
                 with self._opened(table, name) as file:
                     for group in range(file.num_row_groups):
                         writer.writers[table].write_table(file.read_row_group(group).filter(kept))
-        return writer.staged
+        self.commit(writer.staged, self._serial_of(name))
 
     def copy(self, name: str, copies: Sequence[tuple[str, Row]], writer: ShardWriter) -> None:
         """Give new documents the text and entities of those in a shard that have the same bytes.
 
         Each copy is the id of its original, and the columns in which it differs.
         """
+        self.digests.require_intact(f"{table}/{name}" for table in SCHEMAS)
         wanted = pc.field("doc_id").isin([original for original, _ in copies])
         originals = {row["doc_id"]: row for row in self.read(name).filter(wanted).to_pylist()}
         entities = defaultdict(list)
@@ -130,9 +128,7 @@ def open_store(folder: Path, *, relative: bool) -> Iterator[Store]:
         raise SpanmillError(f"{folder}: another run is writing here. Wait for it to end.") from None
     try:
         if not (folder / MANIFEST).exists() or not shard_names(folder):
-            write_json(
-                folder / MANIFEST, {"format_version": FORMAT_VERSION, "relative": relative, "models": {}}
-            )
+            write_json(folder / MANIFEST, {"format_version": FORMAT_VERSION, "relative": relative})
         if read_json(folder / MANIFEST)["relative"] != relative:
             remedy = "Leave it out" if relative else "Give it again"
             raise SpanmillError(f"{folder}: it was tagged with{'out' * relative} --relative-to. {remedy}.")

@@ -9,6 +9,9 @@ from spanmill.files import read_json
 
 FORMAT_VERSION = 1
 MANIFEST = "archive.json"
+SOURCES = "sources"  # a folder with one table of SOURCE_FILES
+
+SOURCE_FILES = pa.schema([("file", pa.string()), ("sha256", pa.string())])
 
 DOCUMENTS = pa.schema(
     [

@@ -29,4 +29,14 @@ def command(stage: str, names: tuple[str, ...]) -> None:
         raise click.UsageError(f"{stage} takes: {', '.join(' '.join(key) or 'no names' for key in known)}.")
     # Libraries size their pools when they load, and a result must not depend on the machine's cores.
     os.environ.update(dict.fromkeys(THREAD_POOLS, str(params.training.threads)))
-    import_module(f"spanmill.stages.{stage}").run(workspace, *known[names])
+    work = import_module(f"spanmill.stages.{stage}").run
+    if stage == "stamp":  # it runs every time, and makes nothing that has a lineage
+        work(workspace)
+        return
+
+    from spanmill.lineage.recording import begin
+    from spanmill.lineage.stages import record_stage
+
+    run = begin(" ".join([stage, *names]))
+    work(workspace, *known[names])
+    record_stage(workspace, run, stage, known[names])

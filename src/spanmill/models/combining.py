@@ -8,7 +8,7 @@ from spanmill.errors import SpanmillError
 from spanmill.files import atomic, copy, digest_json, remove
 from spanmill.models.backends import NATIVE, open_tagger
 from spanmill.models.manifest import ENSEMBLE, MANIFEST, Manifest
-from spanmill.models.origin import Origin, find_model
+from spanmill.models.origin import SEEDS, Origin, find_model
 from spanmill.taggers.protocol import Tagger
 
 
@@ -27,7 +27,7 @@ def own_copy(origin: Origin, folder: Path) -> Origin:
     with atomic(folder) as scratch:
         if origin.folder and (origin.folder / MANIFEST).exists():
             copy(origin.folder, scratch)
-            remove(scratch / "seeds")
+            remove(scratch / SEEDS)
         else:
             origin.manifest.write(scratch)
             cast(Tagger, open_tagger(origin, NATIVE, 1)).save(scratch)

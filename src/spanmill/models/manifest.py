@@ -15,6 +15,13 @@ MANIFEST = "manifest.json"
 CASCADE, ENSEMBLE = "cascade", "ensemble"  # in place of a family, for a folder that holds several models
 
 
+@dataclass(frozen=True)
+class Mentions:
+    gold: int
+    predicted: int
+    correct: int
+
+
 @dataclass(frozen=True, kw_only=True)
 class Manifest:
     format_version: int = FORMAT_VERSION
@@ -28,6 +35,7 @@ class Manifest:
     seed: int | None = None
     threads: int | None = None
     validation_f1: float | None = None
+    measured: dict[str, dict[str, Mentions]] = field(default_factory=dict)  # by split, and then by type
     search: list[Trial] = field(default_factory=list)  # the grid that its settings were chosen from
     inputs: str | None = None  # a digest of all that training depended on
 

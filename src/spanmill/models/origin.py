@@ -1,5 +1,7 @@
 """Finds the model that a user names, without loading it."""
 
+import hashlib
+import os
 import re
 from dataclasses import asdict, dataclass
 from functools import cached_property
@@ -9,10 +11,13 @@ from typing import Any
 
 from spanmill.catalog import TaggerSpec, parse_tagger
 from spanmill.errors import SpanmillError
-from spanmill.files import digest, digest_json, read_json
+from spanmill.files import digest, digest_json, files_under, read_json
 from spanmill.models.manifest import MANIFEST, Manifest, read_manifest
 from spanmill.schemes import OUTSIDE, split_tag
 
+LINEAGE, SEEDS = "lineage.json", "seeds"  # in a model's folder
+MODEL_DIGITS = 16  # of its digest, in tagged rows
+_ABOUT_A_MODEL = (LINEAGE, "README.md")
 _HUB_ID = re.compile(r"(?P<repository>\w[\w.-]*/\w[\w.-]*)(?:@(?P<revision>\S+))?")
 
 
@@ -25,14 +30,16 @@ class Origin:
 
     @cached_property
     def digest(self) -> str:
-        if self.folder and not self.manifest.parts():
-            return digest(self.folder)
-        tiers = [member.digest for member in self.members if member is not self]
-        return digest_json([asdict(self.manifest), tiers])
+        return digest_listing(self.files) if self.folder else digest_json(asdict(self.manifest))
+
+    @cached_property
+    def files(self) -> dict[str, str]:
+        """The SHA-256 of each."""
+        return {name: digest(self.folder / name) for name in model_files(self.folder)} if self.folder else {}
 
     @property
     def short_digest(self) -> str:
-        return self.digest[:16]
+        return self.digest[:MODEL_DIGITS]
 
     def spec(self, **changes: Any) -> TaggerSpec:
         row = {"family": self.manifest.family, **self.manifest.settings, **changes}
@@ -44,6 +51,18 @@ class Origin:
         if self.folder and (parts := self.manifest.parts()):
             return [find_model(self.folder / part) for part in parts]
         return [self]
+
+
+def model_files(folder: Path) -> list[str]:
+    """Those that decide what it finds, and so its digest."""
+    names = (file.relative_to(folder) for file in files_under(folder))
+    return [name.as_posix() for name in names if name.name not in _ABOUT_A_MODEL and name.parts[0] != SEEDS]
+
+
+def digest_listing(digests: dict[str, str]) -> str:
+    """That of the files' `sha256sum` listing, as `digest` gives for a folder."""
+    listing = "".join(f"{sha256}  {name}\n" for name, sha256 in digests.items())
+    return hashlib.sha256(os.fsencode(listing)).hexdigest()
 
 
 def find_model(name: str | Path) -> Origin:

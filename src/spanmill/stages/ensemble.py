@@ -1,15 +1,14 @@
 """Combines cells of one corpus by vote, seed by seed, and scores the result."""
 
-from dataclasses import replace
-
 from spanmill.files import atomic
 from spanmill.models.combining import write_ensemble
+from spanmill.models.manifest import read_manifest
 from spanmill.models.model import Model
 from spanmill.models.origin import find_model
-from spanmill.scoring.matching import micro_f1
 from spanmill.stages import predict, score
 from spanmill.tables import read_split
 from spanmill.taggers import protocol
+from spanmill.training import with_measures
 from spanmill.workspace import Workspace
 
 
@@ -23,6 +22,9 @@ def run(workspace: Workspace, name: str) -> None:
             manifest = write_ensemble(members, ensemble.votes, folder)
             if all(member.manifest.validation_f1 is not None for member in members):
                 found = protocol.predict(Model(find_model(folder), training.threads).tagger, validation)
-                replace(manifest, validation_f1=micro_f1(validation.span_array, found)).write(folder)
+                with_measures(manifest, "validation", validation, found).write(folder)
     predict.run(workspace, ensemble)
     score.run(workspace, ensemble)
+    model, test = workspace.model(ensemble), read_split(workspace.bio(ensemble.corpus), "test")
+    found = read_split(workspace.predictions(ensemble) / f"seed-{training.seeds[0]}", "test").span_array
+    with_measures(read_manifest(model), "test", test, found).write(model)

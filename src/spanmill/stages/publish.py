@@ -5,6 +5,9 @@ from pathlib import Path
 
 from spanmill.errors import SpanmillError
 from spanmill.files import atomic, copy, read_json
+from spanmill.lineage.records import Graph, write_sealed
+from spanmill.lineage.stages import Stages
+from spanmill.models.origin import LINEAGE
 from spanmill.report.render import write_report
 from spanmill.stages.report import gather
 from spanmill.workspace import Workspace
@@ -31,3 +34,6 @@ def publish(workspace: Workspace, target: Path) -> None:
         for name in ("params.yaml", "dvc.lock"):
             copy(workspace.root / name, scratch / name)
         write_report(replace(results, commit=read_json(workspace.stamps / "commit.json")), scratch)
+        # Without paths, which would lead into whatever workspace holds the copy.
+        artifacts = Stages(workspace).report(scratch)[0].artifacts.values()
+        write_sealed(scratch / LINEAGE, Graph([replace(one, path=None) for one in artifacts]))

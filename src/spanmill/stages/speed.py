@@ -1,14 +1,13 @@
 """Times tagging. `spanmill run` starts this stage only when no other is running."""
 
-import sys
 import time
 from dataclasses import asdict
 from statistics import median
 
-from spanmill.files import files_under, write_json
-from spanmill.machine import cpu_name
+from spanmill.files import write_json
+from spanmill.machine import device
 from spanmill.models.model import Model
-from spanmill.models.origin import find_model
+from spanmill.models.origin import find_model, model_files
 from spanmill.params import Cell
 from spanmill.results import Speed
 from spanmill.tables import read_split
@@ -36,13 +35,6 @@ def _measure(workspace: Workspace, cell: Cell, model: Model) -> Speed:
     return Speed(
         words_per_second=sum(len(sentence.tokens) for sentence in sentences) / median(seconds),
         threads=model.threads,
-        hardware=_gpu_name() or cpu_name(),
-        model_bytes=sum(
-            f.stat().st_size for f in files_under(folder) if not f.is_relative_to(folder / "seeds")
-        ),
+        hardware=device(),
+        model_bytes=sum((folder / name).stat().st_size for name in model_files(folder)),
     )
-
-
-def _gpu_name() -> str | None:
-    torch = sys.modules.get("torch")
-    return torch.cuda.get_device_name() if torch and torch.cuda.is_initialized() else None

@@ -1,7 +1,5 @@
 """Writes what stages depend on in place of the source tree, so an edit reruns only what it touches."""
 
-import subprocess
-from importlib import metadata
 from typing import Any
 
 from spanmill.catalog import TaggerSpec
@@ -9,9 +7,10 @@ from spanmill.corpora.fingerprint import fingerprint
 from spanmill.corpora.sources import CorpusSource
 from spanmill.errors import SpanmillError
 from spanmill.files import remove, write_json
+from spanmill.lineage.environment import code_version
 from spanmill.params import Params
 from spanmill.stages import STAGES
-from spanmill.stamps import PACKAGE, code_stamp
+from spanmill.stamps import code_stamp
 from spanmill.workspace import Workspace
 
 
@@ -27,7 +26,7 @@ def run(workspace: Workspace) -> None:
         write_json(workspace.stamp("taggers", spec.name), spec.stamp() | _descriptions(params, spec))
     for name, entry in params.corpora.items():
         write_json(workspace.stamp("corpora", name), fingerprint(name, entry, workspace.root))
-    write_json(workspace.stamps / "commit.json", _commit())
+    write_json(workspace.stamps / "commit.json", str(code_version()))  # for `publish`; no stage depends on it
 
 
 def _descriptions(params: Params, spec: TaggerSpec) -> dict[str, Any]:
@@ -36,16 +35,3 @@ def _descriptions(params: Params, spec: TaggerSpec) -> dict[str, Any]:
         return {}
     corpora = [cell.corpus for cell in params.cells.values() if cell.tagger == spec.name]
     return {"descriptions": {c: CorpusSource.of(c, params.corpora[c]).descriptions() for c in corpora}}
-
-
-def _commit() -> str:
-    """The code's commit, for `publish`. No stage depends on it."""
-    if not (PACKAGE.parent.parent / ".git").exists():
-        return f"spanmill {metadata.version('spanmill')}"
-
-    def git(*arguments: str) -> str:
-        return subprocess.run(
-            ["git", "-C", PACKAGE, *arguments], capture_output=True, text=True
-        ).stdout.strip()
-
-    return git("rev-parse", "--short=12", "HEAD") + ("-dirty" if git("status", "--porcelain", ".") else "")

@@ -4,14 +4,14 @@ from spanmill.files import atomic, copy, read_json, remove
 from spanmill.models.manifest import read_manifest
 from spanmill.params import Cell
 from spanmill.runs import Run
-from spanmill.tables import read_split
+from spanmill.tables import SPLITS, read_split
 from spanmill.training import train_model
 from spanmill.workspace import Workspace
 
 
 def run(workspace: Workspace, cell: Cell) -> None:
     training, spec = workspace.params.training, workspace.params.tagger(cell.tagger)
-    train, validation = (read_split(workspace.bio(cell.corpus), split) for split in ("train", "validation"))
+    train, validation, test = (read_split(workspace.bio(cell.corpus), split) for split in SPLITS)
     types = read_json(workspace.stamp("taggers", cell.tagger)).get("descriptions", {}).get(cell.corpus, {})
     inputs = workspace.inputs(cell)
     saved = workspace.state / "checkpoints" / cell.corpus / cell.tagger / inputs
@@ -19,7 +19,9 @@ def run(workspace: Workspace, cell: Cell) -> None:
         model, checkpoints = saved / f"model-{seed}", saved / f"seed-{seed}"
         if not model.exists():
             this = Run(seed=seed, threads=training.threads, checkpoints=checkpoints, descriptions=types)
-            train_model(spec, train, validation, this, inputs, model)
+            train_model(
+                spec, train, validation, this, inputs, model, test if seed == training.seeds[0] else None
+            )
         if spec.grid:  # the first seed chooses for the others
             spec = spec.changed(read_manifest(model).settings)
     with atomic(workspace.model(cell)) as scratch:

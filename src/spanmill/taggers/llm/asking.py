@@ -59,3 +59,16 @@ class Asker:
             }
         )
         return _THOUGHT.sub("", reply.text)
+
+
+class Recaller(Asker):
+    """Asks nothing, and notes each prompt with the reply that the cache has for it."""
+
+    def __init__(self, source: Local | Remote) -> None:
+        super().__init__(source)
+        self.recalled: list[tuple[Prompt, Reply | None]] = []
+
+    def ask(self, prompts: Sequence[Prompt]) -> list[str]:
+        replies = list(map(self.source.cache.get, prompts))
+        self.recalled += zip(prompts, replies)
+        return [_THOUGHT.sub("", reply.text) if reply else "" for reply in replies]

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
@@ -16,10 +17,11 @@ from spanmill.runs import Run
 from spanmill.spans import NOT_IN_TEXT, Sentence, Span, SpanArray, bounds_of
 from spanmill.tables import Examples
 from spanmill.taggers.llm.alignment import shown, squash
-from spanmill.taggers.llm.asking import ALWAYS_SHOWN, Asker
+from spanmill.taggers.llm.asking import ALWAYS_SHOWN, Asker, Recaller
 from spanmill.taggers.llm.examples import Example, candidates, draw
 from spanmill.taggers.llm.finding import Finder, Found, flattened
 from spanmill.taggers.llm.local import WEIGHTS, Local, find_weights
+from spanmill.taggers.llm.records import Prompt, Reply
 from spanmill.taggers.llm.remote import Remote
 from spanmill.taggers.llm.settings import Settings
 
@@ -79,6 +81,14 @@ class Tagger:
                 part = windows[first : first + _WINDOWS_AT_ONCE]
                 found += self.finder.find([words[window.left : window.right] for window in part])
         return found
+
+    def recall(self, sentence: Sentence) -> list[tuple[Prompt, Reply | None]]:
+        """What was asked about this sentence, and answered. Nothing is sent."""
+        twin = copy(self)
+        twin.asker = recaller = Recaller(self.asker.source)
+        twin.finder = Finder(self.settings, self.saved.types, self.finder.examples, recaller)
+        twin.tag([sentence])
+        return recaller.recalled
 
     def counts(self) -> dict[str, int]:
         """Of all that this object has tagged, whether or not the replies came from the cache."""

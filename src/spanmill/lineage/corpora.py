@@ -1,0 +1,75 @@
+"""The artifacts for labelled data: its raw files, and the splits that were read from them."""
+
+import hashlib
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+import pyarrow.compute as pc
+
+from spanmill.corpora.entry import CorpusEntry
+from spanmill.corpora.sources import CorpusSource
+from spanmill.files import digest_json, files_under
+from spanmill.formats.tag_lists import LABEL_FILE
+from spanmill.lineage.graph import Lineage, folder_and_files, hashed
+from spanmill.lineage.records import Artifact
+from spanmill.tables import Corpus, Examples
+
+
+def raw_corpus(
+    data: str | Path, source: CorpusSource | None, root: Path, tag_column: int | str | None
+) -> Lineage:
+    """The files behind what `resolve` has read. `root` is the workspace that knows `source`."""
+    if not source:
+        name = Path(data).resolve().name if Path(data).exists() else str(data)
+        source, root = CorpusSource(name, CorpusEntry(path=str(data), tag_column=tag_column), None), Path()
+    name, facts, own = source.name, about(source), source.entry.own_files(root)
+    if not own:
+        with TemporaryDirectory() as scratch:
+            source.fetch(folder := Path(scratch), root)
+            return Lineage.of(hashed("raw corpus", name, folder, files_under(folder), facts=facts))
+    if not own.exists():  # a data set on the Hub, of which only the splits have a digest
+        return Lineage.of(Artifact(kind="raw corpus", name=name, digest=digest_json(name), facts=facts))
+    folder, files = own_files(own)
+    return Lineage.of(hashed("raw corpus", name, folder, files, facts=facts), place=folder)
+
+
+def own_files(path: Path) -> tuple[Path, list[Path]]:
+    folder, files = folder_and_files(path)
+    labels = [folder / LABEL_FILE] if (folder / LABEL_FILE).exists() else []
+    return folder, list(dict.fromkeys(files + labels))
+
+
+def about(source: CorpusSource) -> dict[str, Any]:
+    declared = source.declared
+    return {key: source.about(key) for key in ("title", "licence", "citation", "note")} | {
+        "tag_column": source.entry.tag_column,
+        "in_catalogue": declared is not None,
+        "mirror": declared.mirror or source.name if declared and not source.entry.path else None,
+    }
+
+
+def splits_in_memory(
+    corpus: Corpus, parents: Sequence[Lineage], train_sentences: int | None = None
+) -> Lineage:
+    name = " + ".join(parent.subject.name for parent in parents) or "data in memory"
+    digests = {split: digest_examples(examples) for split, examples in corpus.items()}
+    facts = {"splits": counts(corpus), "digests": digests, "train_sentences": train_sentences}
+    return Lineage.of(Artifact(kind="corpus", name=name, digest=digest_json(digests), facts=facts), parents)
+
+
+def counts(corpus: Corpus) -> dict[str, Any]:
+    return {
+        split: {"sentences": len(e), "tokens": int(e.bounds[-1]), "entities": e.span_array.counts()}
+        for split, e in corpus.items()
+    }
+
+
+def digest_examples(examples: Examples) -> str:
+    """Of all that a tagger learns from."""
+    spans, sentences = examples.span_array, pc.binary_join(examples.table["tokens"], "\0").to_pylist()
+    numbers = np.concatenate([spans.bounds, spans.starts, spans.ends, spans.codes]).astype("<i8")
+    documents = examples.table["doc_id"].to_pylist()
+    return digest_json([sentences, documents, spans.labels, hashlib.sha256(numbers.tobytes()).hexdigest()])

@@ -1,0 +1,34 @@
+"""The code and the libraries that this process runs with."""
+
+import platform
+import re
+import subprocess
+from importlib import metadata
+
+from spanmill.lineage.records import Code
+from spanmill.stamps import PACKAGE
+
+
+def code_version() -> Code:
+    version = metadata.version("spanmill")
+    if not (PACKAGE.parent.parent / ".git").exists():
+        return Code(version)
+    return Code(version, _git("rev-parse", "HEAD") or None, bool(_git("status", "--porcelain", ".")))
+
+
+def _git(*arguments: str) -> str:
+    command = ["git", "--no-optional-locks", "-C", str(PACKAGE), *arguments]
+    try:
+        return subprocess.run(command, capture_output=True, text=True).stdout.strip()
+    except FileNotFoundError:
+        return ""
+
+
+def library_versions() -> dict[str, str]:
+    """Of Python, and of what spanmill requires."""
+    required = [line for line in metadata.requires("spanmill") or [] if "dev" not in line.partition(";")[2]]
+    names = sorted(re.split(r"[^\w.-]", line)[0] for line in required)
+    installed = {
+        name: found.version for name in names for found in list(metadata.distributions(name=name))[:1]
+    }
+    return {"python": platform.python_version(), **installed}

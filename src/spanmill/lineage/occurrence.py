@@ -1,0 +1,82 @@
+"""Looks for a string in a model's training data, where that is at hand and as it was."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pyarrow.compute as pc
+
+from spanmill.corpora.declaration import corpus_names, declaration
+from spanmill.corpora.entry import CorpusEntry
+from spanmill.errors import SpanmillError
+from spanmill.files import copy, digest
+from spanmill.lineage.folders import file_of
+from spanmill.lineage.graph import Lineage
+from spanmill.lineage.provenance import training_corpora
+from spanmill.tables import Examples, read_split
+from spanmill.words import Style
+
+_LONGEST = 1000  # characters; no pattern is built for more
+
+
+@dataclass(frozen=True)
+class Occurrence:
+    answer: str  # yes, no or unknown
+    sentences: dict[str, int | None]  # that hold it, by corpus; None where that is not at hand
+
+
+def occurrence(text: str, model: Lineage) -> Occurrence:
+    """As whole words in the train split, however those were split and spaced."""
+    shown = Style(**model.subject.facts["style"]).shown(text.replace("\n>", " "))
+    letters = map(re.escape, "".join(shown.split()))
+    pattern, counts = f"(^| ){' ?'.join(letters)}( |$)", list[tuple[str, int | None]]()
+    for corpus in training_corpora(model):
+        train = _train_split(corpus) if len(text) <= _LONGEST else None
+        found = train and pc.match_substring_regex(pc.binary_join(train.table["tokens"], " "), pattern)
+        counts.append((corpus.subject.name, None if train is None else pc.sum(found).as_py()))
+    numbers = [count for _, count in counts]
+    return Occurrence(
+        "yes" if any(numbers) else "unknown" if None in numbers or not numbers else "no", dict(counts)
+    )
+
+
+def _train_split(corpus: Lineage) -> Examples | None:
+    if corpus.subject.files:
+        table = _intact(corpus, "train.parquet")
+        return read_split(table.parent, "train") if table else None
+    for raw in corpus.parents("raw corpus"):
+        files = {name: file for name in raw.subject.files if (file := _intact(raw, name))}
+        if files and len(files) == len(raw.subject.files):
+            return _read_again(corpus, raw, files)
+    return None
+
+
+def _intact(lineage: Lineage, name: str) -> Path | None:
+    file = file_of(lineage, lineage.subject, name)
+    return file if file and digest(file) == lineage.subject.files[name] else None
+
+
+def _read_again(corpus: Lineage, raw: Lineage, files: dict[str, Path]) -> Examples | None:
+    """As `spanmill train` read it. Another version of spanmill may read it otherwise."""
+    from spanmill.corpora.sources import CorpusSource
+    from spanmill.corpora.splitting import complete_splits, subsample
+    from spanmill.lineage.corpora import digest_examples
+
+    name, facts = raw.subject.name, raw.subject.facts
+    entry = CorpusEntry(path=None if facts["mirror"] else name, tag_column=facts["tag_column"])
+    source = CorpusSource(
+        name, entry, declaration(name) if facts["in_catalogue"] and name in corpus_names() else None
+    )
+    with TemporaryDirectory() as scratch:
+        for key, file in files.items():
+            if not (target := Path(scratch, key)).resolve().is_relative_to(Path(scratch).resolve()):
+                return None
+            copy(file, target)
+        single = name in files and not source.declared
+        try:
+            splits = complete_splits(source.read(Path(scratch, name if single else "")), ("validation",))
+        except SpanmillError:
+            return None
+    train = subsample(splits["train"], corpus.subject.facts["train_sentences"])
+    return train if digest_examples(train) == corpus.subject.facts["digests"]["train"] else None

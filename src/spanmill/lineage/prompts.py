@@ -1,0 +1,45 @@
+"""What a language model was asked about an entity's sentence, and what it replied.
+
+Prompts may show training sentences, so no output holds them. They are built again from the model's folder,
+and their replies come from this machine's cache.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+from spanmill.errors import SpanmillError
+from spanmill.lineage.graph import Lineage
+from spanmill.models.origin import Origin, find_model
+
+
+@dataclass(frozen=True)
+class Exchange:
+    prompt: list[dict[str, str]]  # chat messages
+    reply: str | None  # None if the cache lacks it
+
+
+def open_model(model: Lineage) -> Origin:
+    """The very model that the lineage is about."""
+    subject = model.subject
+    if not subject.files:
+        settings = subject.facts["settings"]
+        origin = find_model(settings.get("pipeline") or f"{settings['model']}@{settings['revision']}")
+    elif model.place and model.place.is_dir():
+        origin = find_model(model.place)
+    else:
+        raise SpanmillError(f"{model.place or subject.name}: the model is not here. Say where with --moved.")
+    if origin.digest != subject.digest:
+        raise SpanmillError(f"{model.place or subject.name}: this is no longer the model that was used.")
+    return origin
+
+
+def exchanges(model: Lineage, text: str, start: int) -> list[Exchange]:
+    from spanmill.models.texts import sentences_of
+    from spanmill.sentences import split_sentences
+
+    origin = open_model(model)
+    spec, style = origin.spec(), origin.manifest.style
+    tagger: Any = spec.tagger_class().load(spec.settings, origin.folder, 1)  # type: ignore[arg-type]
+    number = sum(end <= start and bool(style.words(text[at:end])) for at, end in split_sentences(text))
+    recalled = tagger.recall(sentences_of([text], tagger, style)[number])
+    return [Exchange(prompt.messages(), reply and reply.text) for prompt, reply in recalled]

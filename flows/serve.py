@@ -10,7 +10,7 @@ from contextlib import ExitStack
 from prefect.settings import PREFECT_API_URL, PREFECT_UI_URL
 
 from flows.server import recording
-from flows.settings import HOME, PASSWORD
+from flows.settings import HOME, PASSWORD, has_own_server
 from flows.worker import deploy, working
 from spanmill.errors import SpanmillError
 from spanmill.workspace import Workspace
@@ -29,21 +29,25 @@ def serve(port: int, *, scheduling: bool) -> None:
         server = stack.enter_context(recording(port, scheduling=scheduling))
         parts = {f"the Prefect server stopped: see {HOME / 'ui.log'}.": server} if server else {}
         if scheduling:
-            log.info("Serving %s. Ctrl-C stops.", ", ".join(deploy()))
+            deploy()
             parts["the Prefect worker stopped. Run the same command again."] = stack.enter_context(working())
         else:
             end_killed_runs()
-        if server:
-            log.info("The password is in %s.", PASSWORD.resolve())
-        sys.stdout.write(
-            f"{PREFECT_API_URL.value().removesuffix('/api') if server else PREFECT_UI_URL.value()}\n"
-        )
-        sys.stdout.flush()
+        _show_address()
         while parts:
             time.sleep(1)
             for message, process in parts.items():
                 if process.poll() is not None:
                     raise SpanmillError(message)
+
+
+def _show_address() -> None:
+    address = PREFECT_UI_URL.value()
+    if has_own_server():
+        address = PREFECT_API_URL.value().removesuffix("/api")
+        log.info("The password is in %s. Ctrl-C stops.", PASSWORD.resolve())
+    sys.stdout.write(f"{address}\n")
+    sys.stdout.flush()
 
 
 def main() -> None:

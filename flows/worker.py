@@ -19,7 +19,6 @@ from flows.server import PREFECT
 from flows.settings import has_own_server
 from spanmill.errors import SpanmillError
 from spanmill.files import digest_json
-from spanmill.parsing import read_yaml
 from tasks.endings import end_killed_runs, end_run
 from tasks.tether import tethered
 
@@ -29,23 +28,21 @@ _STOP_SECONDS = 30
 _STARTED = FlowRunFilter.model_validate({"state": {"type": {"any_": ["PENDING", "RUNNING", "CANCELLING"]}}})
 
 
-def deploy() -> list[str]:
-    """Returns the names in prefect.yaml. Our own server forgets any others."""
-    content = read_yaml(Path("prefect.yaml"))
+def deploy() -> None:
+    """Our own server also forgets what prefect.yaml no longer has."""
     with get_client(sync_client=True) as client:
-        # Prefect's own command for this has the server ask GitHub for the template.
+        # Prefect's own command for this has the server ask GitHub for the kinds of pool.
         template = ProcessWorker.get_default_base_job_template()
         with suppress(ObjectAlreadyExists):
             client.create_work_pool(WorkPoolCreate(name=POOL, type="process", base_job_template=template))
+        before = client.read_deployments() if has_own_server() else []
         with tethered([*PREFECT, "deploy", "--all"], _env(), subprocess.PIPE) as process:
             said = "".join(process.stdout or ()).strip()
             if process.wait():
                 raise SpanmillError(f"prefect.yaml: Prefect cannot deploy it. It says:\n{said}")
-        names = [entry.get("name") for entry in content["deployments"]]
-        for deployment in client.read_deployments() if has_own_server() else ():
-            if deployment.name not in names:
+        for deployment in before:
+            if client.read_deployment(deployment.id).updated == deployment.updated:
                 client.delete_deployment(deployment.id)
-    return names
 
 
 @contextmanager

@@ -67,6 +67,7 @@ def test_a_bad_span_costs_its_record_and_no_more(cli, write, tmp_path):
         record("Orla left", (0, 4, "PER"), (0, 4, "PER")),
         record("Tam met Quill", (0, 3, "PER"), (80, 85, "PER")),
         {"text": "Venn was never labelled"},
+        {"text": None, "spans": []},
     ]
     path = write(records)
     assert spanmill.read(path).table["text"].to_pylist() == ["Orla left"]
@@ -79,6 +80,7 @@ def test_a_bad_span_costs_its_record_and_no_more(cli, write, tmp_path):
         ("data.txt", 2, "rejected", "outside its text"),
         ("data.txt", 2, "left out", "a span cannot be placed"),
         ("data.txt", 3, "left out", "not annotated"),
+        ("data.txt", 4, "left out", "no `text`"),
     ]
     # JSON Lines keeps what is good of the record, with a mark that still keeps it from training.
     marked = cli("convert", path).stdout

@@ -112,6 +112,8 @@ def test_gold_and_predicted_columns_have_names(write):
     path = write("token,gold,prediction\nOrla,B-PER,B-PER\nmet,O,O\nTam,B-PER,O\n\nVenn,,B-PER\n")
     assert (spanmill.score(path).micro.recall, spanmill.score(path).micro.precision) == (50, 100)
     assert len(spanmill.read(path, tag_column="Prediction")) == 2
+    moved = write("pred,true,token,remarks\nB-PER,B-PER,Orla,\nO,O,met,sure\nO,B-PER,Tam,\n", "moved.csv")
+    assert spanmill.score(moved).micro == spanmill.score(path).micro
 
 
 @pytest.mark.parametrize(

@@ -52,6 +52,7 @@ EXPORTS = {
     "doccano relations": lines(
         {"text": TEXT, "entities": [{"start_offset": s, "end_offset": e, "label": t} for s, e, t in TRIPLES]}
     ),
+    "pasted": "```json\n// checked\n" + lines({"text": TEXT, "spans": SPANS, "data": {"by": "x"}}) + "```\n",
     "spaCy list": json.dumps([[TEXT, {"entities": TRIPLES}]]),
     "Prodigy": lines({"text": TEXT, "spans": SPANS, "answer": "accept", "_view_id": "ner_manual"}),
     "PubTator": PUBTATOR,

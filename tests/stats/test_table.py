@@ -18,6 +18,7 @@ SAVED = {
     "percent signs": "corpus, crf, bert\ncafé, 80.5%, 90.25 %\nfin, -, 70%\n".encode(),
     "title and empty rows": ("Table 5, macro-F1\n,,\n" + CLEAN.replace("\n", "\n\n") + ",,\n").encode(),
     "empty columns": ",,crf,bert,\n,café,80.5,90.25,\n,fin,n/a,70,\n".encode(),
+    "corpus last, and remarks": "crf,Notes,bert,corpus\n80.5,rerun,90.25,café\n,,70,fin\n".encode(),
     "comments": f"```csv\n# a, b, c, d\n{CLEAN}```\n".encode(),
 }
 
@@ -42,7 +43,7 @@ def test_every_way_of_saving_reads_alike(form, path):
         ("corpus,a,b\nx,1,2\nx,2,3\n", ":3: .*already has a row.*average the seeds first"),
         ("corpus,seed,a\nx,1,2\n", ":1: .*average the seeds first"),
         ("corpus,a,a\nx,1,2\n", ":1: two columns are named 'a'"),
-        ("a,b,corpus\n1,2,x\n", ":1: .*is not the first"),
+        ("a,b,c\n1.5,2,3\n2.5,3,4\n", ":1: the column 'a' holds scores"),
         ("corpus,a,b\nx,1,2\nAverage,1,2\n", ":3: 'Average' sums up"),
         ("corpus,a,b,Avg.\nx,1,2,1.5\n", ":1: 'Avg.' sums up"),
         ("corpus,a,b\nx,1 ± 2,2\n", ":2: '1 ± 2' in the column 'a' is not a number"),

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from spanmill.errors import SpanmillError
 from spanmill.formats.headings import count_sentences
 from spanmill.formats.layout import TITLE_ROWS, find_header
 from spanmill.formats.lines import with_newlines
@@ -17,6 +18,7 @@ from spanmill.schemes import is_tag
 from spanmill.tables import Examples
 
 _SAMPLE_CHARACTERS = 20_000
+_BLOCK_BYTES = 1 << 22
 _BARE_QUOTE = re.compile(r'(?m)(?:^|\t)"(?!(?:[^"\t]|"")*+"(?:\t|\r|$))')
 
 
@@ -45,7 +47,15 @@ def _is_spreadsheet(rows: list[list[str]]) -> bool:
 
 
 def read_delimited(source: Source, text: str, options: ReadOptions) -> Examples:
-    delimiter = find_delimiter(text) or ","
+    try:
+        return read_token_table(_columns(text, find_delimiter(text) or ","), source, options)
+    except pa.ArrowInvalid:  # a row longer than a block
+        raise SpanmillError(
+            f'{source.path}: a quote is never closed. Write a quotation mark as """".'
+        ) from None
+
+
+def _columns(text: str, delimiter: str) -> list[pa.Array]:
     # A TSV file is seldom quoted, and then its tokens may be quotation marks.
     quote = '"' if delimiter != "\t" or not ('"' in text and _BARE_QUOTE.search(text)) else ""
     lines = text[:_SAMPLE_CHARACTERS].splitlines()
@@ -59,7 +69,7 @@ def read_delimited(source: Source, text: str, options: ReadOptions) -> Examples:
     names, data = list(map(str, range(width))), with_newlines(text).encode()
     table = pyarrow.csv.read_csv(
         pa.BufferReader(data),
-        pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),
+        pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=_BLOCK_BYTES),
         pyarrow.csv.ParseOptions(
             delimiter=delimiter,
             quote_char=quote or False,
@@ -69,8 +79,9 @@ def read_delimited(source: Source, text: str, options: ReadOptions) -> Examples:
         ),
         pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
     )
-    columns = _with_rows([column.combine_chunks() for column in table.columns], misfits)
-    return read_token_table([pc.ascii_trim_whitespace(column) for column in columns], source, options)
+    return _with_rows(
+        [pc.ascii_trim_whitespace(column).combine_chunks() for column in table.columns], misfits
+    )
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
@@ -89,5 +100,7 @@ def _with_rows(columns: list[pa.Array], rows: dict[int, list[str]]) -> list[pa.A
         np.arange(count), np.array(list(rows)) - np.arange(len(rows)), count + np.arange(len(rows))
     )
     columns = columns + [pa.repeat("", count)] * (width - len(columns))
-    extra = [pa.array(["".join(row[i : i + 1]) for row in rows.values()]) for i in range(len(columns))]
+    extra = [
+        pa.array(["".join(row[i : i + 1]).strip() for row in rows.values()]) for i in range(len(columns))
+    ]
     return [pa.concat_arrays(pair).take(order) for pair in zip(columns, extra)]

@@ -90,7 +90,13 @@ def _header(rows: list[list[str]]) -> int | None:
 def _tag_columns(
     sample: list[list[str]], names: list[str], source: Source, options: ReadOptions
 ) -> list[int]:
-    if isinstance(chosen := options.tag_column, int):
+    roles, chosen = [role_of(name) for name in names], options.tag_column
+    tagged = [index for index, role in enumerate(roles) if role == "tag"]
+    predicted = [index for index in tagged if "pred" in names[index].lower()]
+    # `score` asks for the last two columns, but a header knows better where gold and predictions are.
+    if (len(tagged), len(predicted)) == (2, 1) and (chosen in (-2, -1) or options.last_tags):
+        return [index for index in tagged if (index in predicted) != (chosen == -2)]
+    if isinstance(chosen, int):
         used = [index for index, cells in enumerate(sample) if any(cells)]
         if not 1 <= abs(chosen) <= used[-1] + 1:
             raise SpanmillError(
@@ -102,7 +108,6 @@ def _tag_columns(
             raise SpanmillError(f"{source.path}: {unknown_name('tag column', chosen, filter(None, names))}")
         return [lowered.index(chosen.lower())]
     # Empty cells count as O in a column that has tags, or is named for them.
-    roles = [role_of(name) for name in names]
     candidates = [
         index
         for index, cells in enumerate(sample)

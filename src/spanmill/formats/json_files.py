@@ -16,8 +16,9 @@ from spanmill.formats.records import Record, records_of
 from spanmill.formats.span_records import Json, has_tags, read_span_record
 from spanmill.tables import Examples
 
-OPENING = re.compile(r'\s*(\{\s*["}]|\[\s*(\{|\[\s*"|\]\s*$))')
-_GAP = re.compile(r"[\s,\ufeff\x1a]*")
+_SPACE = r"(?:[\s\ufeff\x1a]|(?://|```)[^\r\n]*+)*+"  # with comments, and the fence of a pasted reply
+OPENING = re.compile(_SPACE + r'(\{\s*["}]|\[\s*(\{|\[\s*"|\]\s*$))')
+_GAP = re.compile(f"{_SPACE}(?:,{_SPACE})?")
 _DECODER = json.JSONDecoder(strict=False)
 _SAMPLE_RECORDS = 1000
 
@@ -57,7 +58,7 @@ def read_records(numbered: Iterable[tuple[int, Json]], source: Source, options: 
 
 def parse_records(source: Source, text: str) -> Iterator[tuple[int, Json]]:
     """One record at a time with its line, or with its number if the file is an array."""
-    opening = re.match(r'\s*\[(?!\s*")', text)
+    opening = re.match(_SPACE + r'\[(?!\s*")', text)
     position, counted, line = opening.end() if opening else 0, 0, 0 if opening else 1
     while (position := _skip(text, position)) < len(text) or opening:
         if opening and text.startswith("]", position):

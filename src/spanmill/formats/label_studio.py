@@ -18,7 +18,7 @@ _MIN_KEYS = ("annotation_id", "annotator", "lead_time", "created_at", "updated_a
 
 def as_task(record: Json) -> Json | None:
     """Any of Label Studio's shapes as a task, or None if this is another tool's record."""
-    if isinstance(record.get("data"), dict):
+    if isinstance(record.get("data"), dict) and "text" not in record:
         return record
     if isinstance(task := record.get("task"), dict) and "result" in record:  # one file in cloud storage
         return task | {"annotations": [record]}

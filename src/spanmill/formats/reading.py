@@ -1,14 +1,12 @@
 """Reads a file, a folder, a zip file or a Hub data set without being told its format."""
 
+import gc
 import re
-import zipfile
-import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain, groupby
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from spanmill.errors import SpanmillError
 from spanmill.files import files_under
@@ -17,11 +15,12 @@ from spanmill.formats.brat import other_half
 from spanmill.formats.copies import drop_untouched, name_annotators
 from spanmill.formats.documents import name_documents
 from spanmill.formats.options import SPLIT, ReadOptions, Source
-from spanmill.formats.readers import MAX_TEXT_BYTES, Read, read_file
+from spanmill.formats.readers import Read, read_file
 from spanmill.formats.records import NOT_ANNOTATED, Record
 from spanmill.formats.rows import from_records
 from spanmill.formats.splits import by_record, by_split, refuse_rivals, split_of
 from spanmill.formats.tag_lists import LABEL_FILE
+from spanmill.formats.zips import is_unpacked, is_zip, unpacked
 from spanmill.tables import Corpus, Examples
 
 _NOT_DATA = re.compile(
@@ -31,14 +30,27 @@ _NOT_DATA = re.compile(
 )
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Records hold no cycles, and searching them for some would take a third of the time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_collector_paused()
 def read_path(name: str | Path, options: ReadOptions) -> Corpus:
     """Read labelled data by split. Data that tells of no split is all `train`."""
     path = Path(name)
     if str(name).startswith(HUB_PREFIX) or is_saved_dataset(path):
         read = read_dataset(path if path.exists() else str(name), options)
-        parts = {split: _rows([part], path, options) for split, part in read.items()}
-    elif _is_zip(path):
-        with _unpacked(path) as folder:
+        parts = {split: _one_split(_rows([part], path, options)) for split, part in read.items()}
+    elif is_zip(path):
+        with unpacked(path) as folder:
             return _read_folder(folder, folder.parent, options)
     elif path.is_file():
         parts = by_record(_rows([read_file(Source(path, path.name), options)], path, options))
@@ -58,7 +70,7 @@ def _read_folder(folder: Path, root: Path, options: ReadOptions) -> Corpus:
             return _read_folder(folder / only, root, options)
         return read_path(folder / only, options)
     # Annotators and documents may have any name, such as testuser or evaluation-7.
-    has_free_names = _is_zip_name(folder) or any(map(other_half, files))
+    has_free_names = is_unpacked(folder) or any(map(other_half, files))
     if has_free_names and not all(map(split_of, entries)) and not any(map(_is_train, entries)):
         groups = {"train": entries}
     else:
@@ -70,7 +82,10 @@ def _read_folder(folder: Path, root: Path, options: ReadOptions) -> Corpus:
 
 def read_files(paths: Sequence[Path], root: Path, options: ReadOptions) -> Examples:
     """Read files, and all files in folders, as one split."""
-    examples = _rows(_each_file(paths, root, Path(), options), paths[0], options)
+    return _one_split(_rows(_each_file(paths, root, Path(), options), paths[0], options))
+
+
+def _one_split(examples: Examples) -> Examples:
     return replace(examples, table=examples.table.drop_columns({SPLIT} & set(examples.table.column_names)))
 
 
@@ -79,8 +94,8 @@ def _each_file(paths: Sequence[Path], root: Path, prefix: Path, options: ReadOpt
     is_brat = any(map(other_half, files))
     for file in files:
         source = Source(file, (prefix / file.relative_to(root)).as_posix())
-        if _is_zip(file):
-            with _unpacked(file) as folder:
+        if is_zip(file):
+            with unpacked(file) as folder:
                 yield from _each_file([folder], folder, Path(source.name), options)
         elif is_brat and file.suffix.lower() == ".txt" and not other_half(file):
             yield [Record(source, 1, "", dropped=NOT_ANNOTATED)]
@@ -119,29 +134,3 @@ def _data_files(folder: Path) -> list[Path]:
 
 def _is_train(name: str) -> bool:
     return bool(re.search(r"(?<![a-z])train(ing)?(?![a-z])", name.lower()))
-
-
-def _is_zip_name(path: Path) -> bool:
-    return any(part.lower().endswith(".zip") for part in path.parts)
-
-
-def _is_zip(path: Path) -> bool:
-    return path.suffix.lower() == ".zip" and path.is_file()
-
-
-@contextmanager
-def _unpacked(path: Path) -> Iterator[Path]:
-    """A temporary folder with the zip file's name and content. Messages name the zip file."""
-    with TemporaryDirectory() as scratch:
-        folder = Path(scratch, path.name)
-        try:
-            with zipfile.ZipFile(path) as archive:
-                if sum(member.file_size for member in archive.infolist()) > MAX_TEXT_BYTES:
-                    raise SpanmillError(f"{path}: it holds more than 1 GiB. Unpack it, and give the folder.")
-                archive.extractall(folder, [n for n in archive.namelist() if not n.lower().endswith(".zip")])
-        except (zipfile.BadZipFile, zlib.error, RuntimeError, NotImplementedError) as error:
-            raise SpanmillError(f"{path}: cannot unpack it ({error}). Download or unpack it again.") from None
-        try:
-            yield folder
-        except SpanmillError as error:
-            raise SpanmillError(str(error).replace(str(folder), str(path))) from None

@@ -44,13 +44,13 @@ def read_span_record(given: Json, source: Source, line: int, options: ReadOption
     if tokens is not None and joined:
         text, mentions = " ".join(tokens), _by_character(mentions, tokens)
     if not isinstance(text, str):
-        if any(map(lists.get, lists)) or "text" not in given:
+        if not lists and "text" not in given:
             raise source.error(
                 line,
                 "a record needs `tokens` and `tags`, or `text` and `spans`. "
                 f"This has {', '.join(given) or 'no keys'}.",
             )
-        return Record(source, line, "", dropped="no text")
+        return Record(source, line, "", mentions, dropped="no `text`")
     return Record(
         source,
         line,

@@ -21,6 +21,7 @@ SUMMARY = re.compile(
 )
 COMMENTS = ("#", "```")
 CORPUS_HEADINGS = ("corpus", "dataset")
+REMARKS = re.compile(r"(remark|note|comment)s?", re.IGNORECASE)
 LAYOUT = "Give a header of system names, then one row for each corpus: its name and a score for each system."
 SEEDS = "Seeds are not independent corpora: average the seeds first."
 
@@ -32,9 +33,11 @@ class Row(NamedTuple):
 
 
 def read_table(path: Path) -> ScoreTable:
-    header, *rows = _from_header(path, _rows(path))
+    header, *rows = _rearranged(_from_header(path, _rows(path)))
     _check_header(header)
     _check_corpora(rows)
+    if header.name and rows and all(re.fullmatch(r"\d*[.,]\d+%?", row.name) for row in rows):
+        raise SpanmillError(f"{header.place}: the column {header.name!r} holds scores, not names. {LAYOUT}")
     _check_one_notation(rows)
     table = {row.name: _scores(row, header.values) for row in rows}
     if all(score is None for row in table.values() for score in row.values()):
@@ -86,6 +89,17 @@ def _from_header(path: Path, rows: list[Row]) -> list[Row]:
     return rows[min(named + [index for index, width in enumerate(widths) if width >= typical]) :]
 
 
+def _rearranged(rows: list[Row]) -> list[Row]:
+    """The column that is headed as the corpus comes first, and columns of remarks go."""
+    names = [rows[0].name, *rows[0].values]
+    first = next((index for index, name in enumerate(names) if name.lower() in CORPUS_HEADINGS), 0)
+    moved = {first, *(index for index, name in enumerate(names) if REMARKS.fullmatch(name))}
+    return [
+        Row(place, "".join(cells[first : first + 1]), [c for i, c in enumerate(cells) if i not in moved])
+        for place, cells in ((row.place, [row.name, *row.values]) for row in rows)
+    ]
+
+
 def _check_header(header: Row) -> None:
     named = header.name.lower() in ("", *CORPUS_HEADINGS)
     if not named and all(NUMBER.fullmatch(v) or MISSING.fullmatch(v) for v in header.values):
@@ -97,7 +111,7 @@ def _check_header(header: Row) -> None:
         if system.lower() == "seed":
             raise SpanmillError(f"{header.place}: the table has a column of seeds. {SEEDS} {LAYOUT}")
         if system.lower() in CORPUS_HEADINGS:
-            raise SpanmillError(f"{header.place}: the column {system!r} is not the first. Move it there.")
+            raise SpanmillError(f"{header.place}: the column {system!r} names corpora again. Delete it.")
         _check_not_summary(header.place, system)
 
 

@@ -87,6 +87,11 @@ def test_an_excel_cell_is_what_it_shows_or_costs_its_sentence(tmp_path):
     assert (entry.source, entry.line, "a date" in entry.reason) == ("a.xlsx[Data]", 9, True)
 
 
+def test_a_header_in_unknown_words_is_noted(write):
+    (entry,) = spanmill.read(write(as_csv(TABLES["other names"]))).ledger.entries()
+    assert (entry.line, entry.reason) == (1, "a row without tags is read as the header")
+
+
 def test_sheets_may_be_splits(tmp_path):
     workbook(tmp_path / "a.xlsx", Train=[HEADER, *ROWS], Test=[HEADER, *ROWS[:4]])
     assert {k: len(v) for k, v in spanmill.read_corpus(tmp_path / "a.xlsx").items()} == {

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from spanmill.errors import SpanmillError
-from spanmill.formats.layout import find_tag_columns, find_token_column, role_of
+from spanmill.formats.layout import TITLE_ROWS, find_header, find_tag_columns, find_token_column, role_of
 from spanmill.formats.lines import Cells, Lines, as_mask
 from spanmill.formats.options import ReadOptions, Source
 from spanmill.formats.tagged import from_tags, refuse_slips
@@ -20,6 +20,8 @@ _SAMPLE_ROWS = 1000
 
 def read_columns(source: Source, text: str, options: ReadOptions) -> Examples:
     lines = Lines(source, text)
+    header = find_header([line.split() for line in lines.text[:TITLE_ROWS].to_pylist()])
+    lines.plain[: header or 0] = False  # titles
     cells, width = _split(lines)
     is_token = lines.plain & ~_heading(lines, cells)
     rows = np.flatnonzero(is_token)

@@ -33,6 +33,7 @@ class Layout:
     token: int
     tags: list[int]
     groups: dict[str, int]  # the columns that part sentences, by role
+    guessed_header: int | None  # a row without tags whose words are no known headings
 
 
 def filled(column: pa.Array) -> Mask:
@@ -74,7 +75,8 @@ def find_layout(columns: list[pa.Array], source: Source, options: ReadOptions) -
             f"{source.path}: its rows hold sentences. Give each token a row, or use JSON Lines."
         )
     width = max(index for index, name in enumerate(names) if name or header is None) + 1
-    return Layout(body, max(width, token + 1, max(tags) + 1), token, tags, groups)
+    guessed = None if "tag" in roles else header
+    return Layout(body, max(width, token + 1, max(tags) + 1), token, tags, groups, guessed)
 
 
 def _header(rows: list[list[str]]) -> int | None:

@@ -10,6 +10,8 @@ from spanmill.tables import Examples
 def paired(gold: Examples, predicted: Examples) -> Examples | None:
     """The predictions in the order of the gold rows, or None if the two sides do not have the same rows."""
     by_text = not (gold.table["text"].null_count or predicted.table["text"].null_count)
+    if not by_text and len(gold) == len(predicted):
+        return predicted
     ours, theirs = (
         side.table["text"] if by_text else pc.binary_join(side.table["tokens"], " ")
         for side in (gold, predicted)

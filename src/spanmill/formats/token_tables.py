@@ -49,8 +49,13 @@ def read_token_table(columns: list[pa.Array], source: Source, options: ReadOptio
         examples = examples.with_columns(
             {SPLIT: splits.take(np.setdiff1d(range(len(firsts)), list(left_out)))}
         )
-    note = Entry("noted", "empty tag cells are read as O", source.name, rows[blank.argmax()] + 1, "", 0)
-    return with_entries(examples, [note] if blank.any() and not doubts[UNKNOWN_TAGS].any() else [])
+    notes = {"a row without tags is read as the header": layout.guessed_header}
+    if blank.any() and not doubts[UNKNOWN_TAGS].any():
+        notes["empty tag cells are read as O"] = rows[blank.argmax()]
+    entries = [
+        Entry("noted", note, source.name, row + 1, "", 0) for note, row in notes.items() if row is not None
+    ]
+    return with_entries(examples, entries)
 
 
 def _refuse_spills(columns: list[pa.Array], layout: Layout, source: Source) -> None:

@@ -3,11 +3,14 @@
 A file is hashed when it is written. No later run hashes it anew, since that would bless a change.
 """
 
+import io
+import json
 import sqlite3
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import pyarrow as pa
+import pyarrow.json
 import pyarrow.parquet as pq
 
 from spanmill.archive.tables import MANIFEST, SOURCE_FILES, SOURCES, shard_names
@@ -52,7 +55,7 @@ class Digests:
         staged = self.staging / SOURCES
         with pq.ParquetWriter(staged, SOURCE_FILES, compression="zstd", use_dictionary=False) as writer:
             while batch := rows.fetchmany(_ROW_GROUP):
-                writer.write_table(pa.table(list(zip(*batch)), schema=SOURCE_FILES))
+                writer.write_table(_table(batch))
         sync(staged)
         name = f"{SOURCES}/{(sha256 := digest(staged))[:16]}.parquet"
         (self.folder / SOURCES).mkdir(exist_ok=True)
@@ -67,6 +70,13 @@ class Digests:
 
     def _source_tables(self) -> list[str]:
         return [name for name in self.known if name.startswith(f"{SOURCES}/")]
+
+
+def _table(rows: list[tuple[str, str | None]]) -> pa.Table:
+    """By way of JSON. From Python's values Arrow would import pandas, a third of a run with nothing new."""
+    lines = "\n".join(json.dumps({"file": file, "sha256": sha256}) for file, sha256 in rows)
+    options = pa.json.ParseOptions(explicit_schema=SOURCE_FILES)
+    return pa.json.read_json(io.BytesIO(lines.encode()), parse_options=options)
 
 
 def read_sources(path: Path) -> Iterator[tuple[str, str | None]]:

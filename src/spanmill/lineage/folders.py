@@ -51,7 +51,7 @@ class Folder:
         """Where an archive's source file is now."""
         named = [name] if name.startswith("/") else [f"{base}/{name}" for base in self.recorded.bases]
         paths = [path for one in named for path in self._candidates(one)]
-        return next(filter(Path.is_file, paths + ([self.workspace / name] if self.workspace else [])), None)
+        return next(filter(is_there, paths + ([self.workspace / name] if self.workspace else [])), None)
 
     @cached_property
     def recorded(self) -> Places:
@@ -68,7 +68,7 @@ class Folder:
         folders = self._candidates(recorded) if recorded else []
         if not folders and self.workspace and artifact.path:  # as after `dvc pull`
             folders = [(self.workspace / artifact.path).resolve()]
-        found = (folder for folder in folders if any((folder / name).is_file() for name in artifact.files))
+        found = (folder for folder in folders if any(is_there(folder / name) for name in artifact.files))
         return next(found, folders[-1] if folders else None)
 
     def _candidates(self, recorded: str) -> list[Path]:
@@ -92,6 +92,11 @@ class Folder:
         return {r.id: r for r in stage_runs(self.workspace) if any(a.id in artifacts for a in r.outputs)}
 
 
+def is_there(file: Path) -> bool:
+    """Unlike `Path.is_file`, also where the path leads into another user's closed folder."""
+    return os.path.isfile(file)  # noqa: PTH113
+
+
 def stage_runs(root: Path) -> Iterator[RunRecord]:
     """Those that can be read: another stage may be replacing its own."""
     for file in sorted((root / STAGE_RUNS).rglob("*.json")):
@@ -107,7 +112,7 @@ def file_of(lineage: Lineage, artifact: Artifact, name: str) -> Path | None:
     if (folder := artifact.facts.get("mirror")) and not artifact.path:
         paths += [Path(mirror, folder, name)] if (mirror := os.environ.get("SPANMILL_MIRROR")) else []
         paths.append(cache_folder() / "downloads" / artifact.files[name])
-    return next(filter(Path.is_file, paths), None)
+    return next(filter(is_there, paths), None)
 
 
 def folders_under(top: Path, moves: Moves = ()) -> list[Folder]:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from spanmill.errors import SpanmillError
+from spanmill.lineage.folders import is_there
 from spanmill.lineage.graph import Lineage
 from spanmill.models.origin import Origin, find_model
 
@@ -24,7 +25,7 @@ def open_model(model: Lineage) -> Origin:
     if not subject.files:
         settings = subject.facts["settings"]
         origin = find_model(settings.get("pipeline") or f"{settings['model']}@{settings['revision']}")
-    elif model.place and model.place.is_dir():
+    elif model.place and any(is_there(model.place / name) for name in subject.files):
         origin = find_model(model.place)
     else:
         raise SpanmillError(f"{model.place or subject.name}: the model is not here. Say where with --moved.")

@@ -15,7 +15,7 @@ from spanmill.archive.shards import Document
 from spanmill.archive.views.document import load_document
 from spanmill.archive.views.shards import open_shards
 from spanmill.errors import SpanmillError
-from spanmill.lineage.explaining import model_of
+from spanmill.lineage.entities import model_of
 from spanmill.lineage.folders import Folder
 from spanmill.lineage.graph import Lineage
 from spanmill.lineage.prompts import open_model

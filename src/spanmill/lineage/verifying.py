@@ -10,7 +10,7 @@ from spanmill.archive.digests import read_sources
 from spanmill.archive.tables import SOURCES
 from spanmill.archive.writing import SCHEMAS
 from spanmill.files import digest, digest_json, files_under
-from spanmill.lineage.folders import RUNS, STAGE_RUNS, Folder, Moves, file_of, folders_under
+from spanmill.lineage.folders import RUNS, STAGE_RUNS, Folder, Moves, file_of, folders_under, is_there
 from spanmill.lineage.graph import Lineage
 from spanmill.lineage.models import hub_snapshot
 from spanmill.lineage.records import Altered, Artifact, unsealed
@@ -96,7 +96,7 @@ def _upstream(lineage: Lineage, seen: set[object]) -> Iterator[Link]:
         if (key, place := lineage.places.get(key)) not in seen:
             seen.add((key, place))
             yield from [] if one.files else _pinned(one)
-            if place and any((place / name).is_file() for name in one.files):
+            if place and any(is_there(place / name) for name in one.files):
                 yield from (link for link in _present(one, place) if Path(link.path) not in latest)
                 yield from _records(sorted(place.rglob(LINEAGE)) if one.kind == "model" else [], seen)
 

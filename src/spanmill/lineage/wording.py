@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from spanmill.lineage.explaining import CellLineage, EntityLineage
+from spanmill.lineage.entities import EntityLineage
+from spanmill.lineage.explaining import CellLineage
 from spanmill.lineage.provenance import Precision, Provenance, TrainingCorpus
 from spanmill.lineage.records import RunRecord
 

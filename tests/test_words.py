@@ -81,6 +81,18 @@ def test_no_visible_character_is_lost(text, tokens):
     assert kept == "".join(text.split())
 
 
+@given(st.lists(st.sampled_from(["Orla", "left", ".", '"', " ", "\n", "- "]), max_size=15).map("".join))
+def test_line_ends_change_no_sentence(text):
+    def sentences(text):
+        return [words for start, end in split_sentences(text) if (words := text[start:end].split())]
+
+    assert sentences(text.replace("\n", "\r\n")) == sentences(text.replace("\n", "\r")) == sentences(text)
+
+
+def test_a_line_that_goes_on_after_crlf_is_one_sentence():
+    assert list(split_sentences("Zoe Venn\r\nleft us.")) == [(0, 18)]
+
+
 def test_an_underscore_after_a_word_is_no_part_of_it():
     assert Style().words("__Orla Venn__ snake_case") == ["_", "_", "Orla", "Venn", "_", "_", "snake_case"]
 

@@ -10,7 +10,7 @@ MAX_SENTENCE = 4000  # characters; a run-on text is cut where that does the leas
 _CLOSERS = r"\"')\]”’»*_"
 _END = regex.compile(
     rf"""
-      (?P<blank>(?:\r\n|[\n\r])[^\S\n\r]*+[\n\r]\s*+|[\f\u2029]\s*+)
+      (?P<blank>(?>\r\n|[\n\r])[^\S\n\r]*+[\n\r]\s*+|[\f\u2029]\s*+)
     | (?P<line>\r\n|[\n\r\x85\u2028])
     | [。！？।؟]++[{_CLOSERS}」』]*+
     | (?P<stop>[.!?]++)(?:[ {_CLOSERS}]{{0,6}}(?=[\r\n])|[{_CLOSERS}]*+(?=\s))

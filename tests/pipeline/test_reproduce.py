@@ -4,6 +4,7 @@ import csv
 import json
 import re
 import subprocess
+from dataclasses import replace
 
 import pytest
 
@@ -69,6 +70,25 @@ def test_plain_dvc_gives_the_same_models_and_scores(finished, new_study):
     assert digest(study.root / "data/tagged") == digest(finished.root / "data/tagged")
     assert "micro_f1" in study.call("dvc metrics show")
     assert "Micro-F1" in json.loads(study.call("dvc plots show --json"))["data"]
+
+
+def test_a_clone_pulls_the_same_report_and_trains_nothing(finished, tmp_path):
+    study = finished.copy(tmp_path)
+    study.edit(".dvc/config", "no_scm = true", "")
+    for command in (
+        "git init",
+        f"dvc remote add --default store {tmp_path / 'remote'}",
+        "git add --all",
+        "git -c user.name=A -c user.email=a@example.org commit -m Run",
+        "dvc push",
+        f"git clone . {tmp_path / 'clone'}",
+    ):
+        study.call(command)
+    clone = replace(study, root=tmp_path / "clone")
+    assert not (clone.root / "models").exists()
+    clone.call("dvc pull")
+    assert digest(clone.root / "reports") == digest(finished.root / "reports")
+    assert clone.repro() == set()
 
 
 def test_a_killed_run_leaves_no_process_and_resumes_to_the_same_scores(finished, new_study):

@@ -1,4 +1,5 @@
 import hashlib
+import json
 import shutil
 import zipfile
 
@@ -8,6 +9,7 @@ import spanmill
 from spanmill.lineage.folders import Folder
 from spanmill.lineage.occurrence import occurrence
 from spanmill.lineage.provenance import read_provenance
+from spanmill.machine import cache_folder
 from tests.lineage.conftest import FLEW, MET, flip
 from tests.taggers.llm_mock import Gold, serving
 
@@ -135,3 +137,24 @@ def test_mistakes_get_a_remedy(project, cli):
         message = cli("lineage", *arguments, status=1).stderr
         assert remedy in message and "\x1b" not in message
     assert (project / "in/note.txt").read_text() == FLEW
+
+
+def test_a_catalogue_corpus_is_found_in_the_mirror_and_only_its_words_are_cached(project, write, monkeypatch):
+    assert occurrence("the", Folder(project / "model").load()).answer == "yes"
+    files = [{"name": f.name, "split": f.stem, "sha256": sha256(f)} for f in (project / "news").iterdir()]
+    about = {"title": "News", "licence": "CC0", "citation": "", "labels": ["EVENT", "LOC", "ORG", "PER"]}
+    declared = write(
+        json.dumps(about | {"files": files, "expected": {}, "mirror": "news"}), "list/daily.yaml"
+    )
+    monkeypatch.setattr("spanmill.corpora.declaration.DECLARATIONS", declared.parent)
+    monkeypatch.setenv("SPANMILL_MIRROR", str(project.root))
+    for data in (project / "news", "daily"):
+        assert not list(cache_folder().rglob("*.parquet"))
+        spanmill.train(data, "crf", project / "model", settings={"iterations": 1}, threads=1)
+    model = Folder(project / "model").load()
+    assert read_provenance(project / "model").corpora[0].raw.licence == "CC0"
+    from_cache = occurrence("the", model)
+    shutil.rmtree(cache_folder() / "tokens")
+    assert occurrence("the", model) == from_cache and from_cache.sentences["daily"] > 10
+    monkeypatch.delenv("SPANMILL_MIRROR")
+    assert occurrence("the", model).answer == "unknown"

@@ -14,7 +14,7 @@ from spanmill.corpora.splitting import complete_splits, subsample
 from spanmill.errors import SpanmillError
 from spanmill.files import digest_json, remove
 from spanmill.formats.options import ReadOptions
-from spanmill.lineage.corpora import raw_corpus, splits_in_memory
+from spanmill.lineage.corpora import cache_tokens, raw_corpus, splits_in_memory
 from spanmill.lineage.graph import Lineage
 from spanmill.lineage.models import bases, made_model
 from spanmill.lineage.recording import begin, record_command, with_tagger
@@ -56,6 +56,7 @@ def train(
     size = source.entry.train_sentences if source else None
     corpus["train"] = subsample(corpus["train"], size)
     learnt = splits_in_memory(corpus, raw or made_from, size)
+    cache_tokens(learnt, corpus["train"])
     types = source.descriptions() if source and spec.settings.reads_descriptions() else {}
     digests = [learnt.subject.facts["digests"][split] for split in ("train", "validation")]
     inputs = digest_json([digests, asdict(spec), seed, threads, spec.stamp(), types])

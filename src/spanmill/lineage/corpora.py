@@ -2,20 +2,23 @@
 
 import hashlib
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 import pyarrow.compute as pc
+from filelock import FileLock
 
 from spanmill.corpora.entry import CorpusEntry
 from spanmill.corpora.sources import CorpusSource
 from spanmill.files import digest_json, files_under
 from spanmill.formats.tag_lists import LABEL_FILE
+from spanmill.lineage.folders import cached_tokens
 from spanmill.lineage.graph import Lineage, folder_and_files, hashed
 from spanmill.lineage.records import Artifact
-from spanmill.tables import Corpus, Examples
+from spanmill.tables import Corpus, Examples, write_table
 
 
 def raw_corpus(
@@ -58,6 +61,16 @@ def splits_in_memory(
     digests = {split: digest_examples(examples) for split, examples in corpus.items()}
     facts = {"splits": counts(corpus), "digests": digests, "train_sentences": train_sentences}
     return Lineage.of(Artifact(kind="corpus", name=name, digest=digest_json(digests), facts=facts), parents)
+
+
+def cache_tokens(corpus: Lineage, train: Examples) -> None:
+    """So that `explain` need not read a large corpus again. A user's own text is never copied."""
+    if any(raw.subject.facts["mirror"] for raw in corpus.parents("raw corpus")):
+        path = cached_tokens(corpus.subject)
+        with suppress(OSError):
+            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)  # some are licensed
+            with FileLock(path.with_suffix(".lock")):
+                write_table(train.table.select(["tokens"]), path)
 
 
 def counts(corpus: Corpus) -> dict[str, Any]:

@@ -115,6 +115,10 @@ def file_of(lineage: Lineage, artifact: Artifact, name: str) -> Path | None:
     return next(filter(is_there, paths), None)
 
 
+def cached_tokens(corpus: Artifact) -> Path:
+    return cache_folder() / "tokens" / f"{corpus.facts['digests']['train']}.parquet"
+
+
 def folders_under(top: Path, moves: Moves = ()) -> list[Folder]:
     """Every folder with a lineage, from `top` down, apart from the parts of a model."""
     found = []

@@ -1,20 +1,16 @@
 """Looks for a string in a model's training data, where that is at hand and as it was."""
 
-import re
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import pyarrow.compute as pc
+import polars as pl
 
-from spanmill.corpora.declaration import corpus_names, declaration
-from spanmill.corpora.entry import CorpusEntry
 from spanmill.errors import SpanmillError
 from spanmill.files import copy, digest
-from spanmill.lineage.folders import file_of
+from spanmill.lineage.folders import cached_tokens, file_of
 from spanmill.lineage.graph import Lineage
 from spanmill.lineage.provenance import training_corpora
-from spanmill.tables import Examples, read_split
 from spanmill.words import Style
 
 _LONGEST = 1000  # characters; no pattern is built for more
@@ -29,26 +25,31 @@ class Occurrence:
 def occurrence(text: str, model: Lineage) -> Occurrence:
     """As whole words in the train split, however those were split and spaced."""
     shown = Style(**model.subject.facts["style"]).shown(text.replace("\n>", " "))
-    letters = map(re.escape, "".join(shown.split()))
-    pattern, counts = f"(^| ){' ?'.join(letters)}( |$)", list[tuple[str, int | None]]()
+    pattern = f"(^| ){' ?'.join(map(pl.escape_regex, ''.join(shown.split())))}( |$)"
+    holding, counts = (
+        pl.col("tokens").list.join(" ").str.contains(pattern).sum(),
+        list[tuple[str, int | None]](),
+    )
     for corpus in training_corpora(model):
         train = _train_split(corpus) if len(text) <= _LONGEST else None
-        found = train and pc.match_substring_regex(pc.binary_join(train.table["tokens"], " "), pattern)
-        counts.append((corpus.subject.name, None if train is None else pc.sum(found).as_py()))
+        counts.append(
+            (corpus.subject.name, None if train is None else train.select(holding).collect().item())
+        )
     numbers = [count for _, count in counts]
     return Occurrence(
         "yes" if any(numbers) else "unknown" if None in numbers or not numbers else "no", dict(counts)
     )
 
 
-def _train_split(corpus: Lineage) -> Examples | None:
+def _train_split(corpus: Lineage) -> pl.LazyFrame | None:
     if corpus.subject.files:
         table = _intact(corpus, "train.parquet")
-        return read_split(table.parent, "train") if table else None
+        return pl.scan_parquet(table, glob=False) if table else None
     for raw in corpus.parents("raw corpus"):
         files = {name: file for name in raw.subject.files if (file := _intact(raw, name))}
         if files and len(files) == len(raw.subject.files):
-            return _read_again(corpus, raw, files)
+            cached = cached_tokens(corpus.subject)
+            return pl.scan_parquet(cached, glob=False) if cached.exists() else _read_again(corpus, raw, files)
     return None
 
 
@@ -57,8 +58,10 @@ def _intact(lineage: Lineage, name: str) -> Path | None:
     return file if file and digest(file) == lineage.subject.files[name] else None
 
 
-def _read_again(corpus: Lineage, raw: Lineage, files: dict[str, Path]) -> Examples | None:
+def _read_again(corpus: Lineage, raw: Lineage, files: dict[str, Path]) -> pl.LazyFrame | None:
     """As `spanmill train` read it. Another version of spanmill may read it otherwise."""
+    from spanmill.corpora.declaration import corpus_names, declaration
+    from spanmill.corpora.entry import CorpusEntry
     from spanmill.corpora.sources import CorpusSource
     from spanmill.corpora.splitting import complete_splits, subsample
     from spanmill.lineage.corpora import digest_examples
@@ -79,4 +82,5 @@ def _read_again(corpus: Lineage, raw: Lineage, files: dict[str, Path]) -> Exampl
         except SpanmillError:
             return None
     train = subsample(splits["train"], corpus.subject.facts["train_sentences"])
-    return train if digest_examples(train) == corpus.subject.facts["digests"]["train"] else None
+    same = digest_examples(train) == corpus.subject.facts["digests"]["train"]
+    return pl.DataFrame(train.table.select(["tokens"])).lazy() if same else None

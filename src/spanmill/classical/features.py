@@ -1,4 +1,4 @@
-"""The CRF's features. Strings are handled once per distinct word; all the rest is array work.
+"""The classical taggers' features. Strings are handled once per distinct word; the rest is array work.
 
 A feature is a template with the values that it takes at a token. A template names attributes of the
 words at offsets from that token.
@@ -13,6 +13,7 @@ from typing import Self
 
 import numpy as np
 import pyarrow as pa
+from scipy.sparse import csr_array
 
 from spanmill.spans import Ints, Mask, Sentence, bounds_of, distinct_words
 
@@ -87,6 +88,13 @@ class FeatureIndex:
             columns.append(np.where(hit, first + found, UNKNOWN).astype(np.int32)[where])
             first += len(known)
         return np.stack(columns, axis=1)
+
+    def matrix(self, sentences: Sequence[Sentence]) -> csr_array:
+        """The same as (token, feature), with a one where a token has a feature."""
+        features = self.features(sentences)
+        rows = np.arange(0, features.size + 1, len(TEMPLATES), dtype=np.int32)
+        active = (np.ones(features.size, np.float32), features.ravel(), rows)
+        return csr_array(active, shape=(len(features), len(self)))
 
     def subset(self, keep: Mask) -> Self:
         """Only the features that `keep` marks, renumbered in order."""

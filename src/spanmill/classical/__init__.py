@@ -1,0 +1,1 @@
+"""What the CRF and the other classical families share: features, linear models and a solver."""

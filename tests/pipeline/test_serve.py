@@ -4,6 +4,7 @@ import json
 import shutil
 import socket
 import subprocess
+import time
 from dataclasses import dataclass
 
 import httpx
@@ -19,11 +20,19 @@ ODD_NAME = "<b>[a](b)\x1b.bin"
 HASTE = {"PREFECT_WORKER_QUERY_SECONDS": "1", "PREFECT_SERVER_SERVICES_SCHEDULER_MAX_RUNS": "4"}
 
 
+class Api(httpx.Client):
+    def send(self, request, **options):
+        """A busy database gives 503, and Prefect's own clients then ask again too."""
+        while (response := super().send(request, **options)).status_code == 503:
+            time.sleep(0.1)
+        return response
+
+
 @dataclass
 class Served:
     study: object
     process: subprocess.Popen
-    api: httpx.Client
+    api: Api
 
     def find(self, kind, **filters):
         return self.api.post(f"/{kind}/filter", json=filters).raise_for_status().json()
@@ -35,9 +44,8 @@ class Served:
         return self.find("deployments", deployments={"name": {"any_": [name]}})[0]
 
     def start(self, name):
-        return self.api.post(f"/deployments/{self.deployment(name)['id']}/create_flow_run", json={}).json()[
-            "id"
-        ]
+        path = f"/deployments/{self.deployment(name)['id']}/create_flow_run"
+        return self.api.post(path, json={}).raise_for_status().json()["id"]
 
     def ending(self, run):
         def state():
@@ -76,7 +84,7 @@ def served(new_study, crf_model):
         try:
             address = process.stdout.readline().strip()
             auth = tuple((study.root / ".spanmill/prefect/password").read_text().split(":"))
-            with httpx.Client(base_url=f"{address}/api", auth=auth, trust_env=False, timeout=60) as api:
+            with Api(base_url=f"{address}/api", auth=auth, trust_env=False, timeout=180) as api:
                 yield Served(study, process, api)
         finally:
             process.kill()

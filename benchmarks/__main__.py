@@ -12,6 +12,7 @@ NAMES = (
     "plain_text",
     "tagging",
     "archives",
+    "lineage",
     "startup",
 )
 FRAMEWORKS = ("spacy", "nltk", "java", "flair", "llm")  # each needs its own, so only by name

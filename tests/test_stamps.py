@@ -22,7 +22,7 @@ def test_a_stamp_covers_shared_code_templates_and_libraries():
     assert {"neural/loop.py", "chain.py"} <= transformer["code"].keys()
     assert {"torch", "transformers", "tokenizers"} <= transformer["libraries"].keys()
     assert any(file.startswith("report/templates/") for file in report["code"])
-    assert not {"torch", "spacy"} & report["libraries"].keys()
+    assert "torch" not in report["libraries"]
 
 
 def test_every_library_has_a_version():

@@ -10,8 +10,11 @@ from spanmill.errors import SpanmillError
 from spanmill.telemetry import switch_off_telemetry
 
 if TYPE_CHECKING:
+    from spanmill.api.checking import check
+    from spanmill.api.choosing import choose
     from spanmill.api.distilling import distill
     from spanmill.api.ensembles import ensemble
+    from spanmill.api.exporting import export_model
     from spanmill.api.reading import read, read_corpus
     from spanmill.api.scoring import evaluate, score
     from spanmill.api.tagging import estimate, tag
@@ -30,11 +33,14 @@ __all__ = [
     "Sentence",
     "Span",
     "SpanmillError",
+    "check",
+    "choose",
     "compare",
     "distill",
     "ensemble",
     "estimate",
     "evaluate",
+    "export_model",
     "find",
     "load",
     "read",
@@ -49,11 +55,14 @@ _MODULE_OF = {
     "Model": "models.model",
     "Sentence": "spans",
     "Span": "spans",
+    "check": "api.checking",
+    "choose": "api.choosing",
     "compare": "stats",
     "distill": "api.distilling",
     "ensemble": "api.ensembles",
     "estimate": "api.tagging",
     "evaluate": "api.scoring",
+    "export_model": "api.exporting",
     "find": "archive.views.search",
     "load": "models.model",
     "read": "api.reading",

@@ -42,10 +42,13 @@ def train_model(
     return _train(spec, train, validation, run, inputs, out, scored=scored, test=test)
 
 
-def with_measures(manifest: Manifest, split: str, gold: Examples, found: SpanArray) -> Manifest:
-    matching = Matching(gold.span_array, found)
+def mentions_by_type(matching: Matching) -> dict[str, Mentions]:
     counts = zip(*matching.count(matching.gold.codes, matching.predicted.codes, len(matching.labels)))
-    by_type = {label: Mentions(*n) for label, n in zip(matching.labels, counts) if label not in NO_TYPES}
+    return {label: Mentions(*n) for label, n in zip(matching.labels, counts) if label not in NO_TYPES}
+
+
+def with_measures(manifest: Manifest, split: str, gold: Examples, found: SpanArray) -> Manifest:
+    by_type = mentions_by_type(Matching(gold.span_array, found))
     f1 = micro_f1(gold.span_array, found) if split == "validation" else manifest.validation_f1
     return replace(manifest, validation_f1=f1, measured=manifest.measured | {split: by_type})
 

@@ -6,9 +6,9 @@ import zipfile
 import pytest
 
 import spanmill
+from spanmill.lineage.explaining import explain_model
 from spanmill.lineage.folders import Folder
 from spanmill.lineage.occurrence import occurrence
-from spanmill.lineage.provenance import read_provenance
 from spanmill.machine import cache_folder
 from tests.lineage.conftest import FLEW, MET, flip
 from tests.taggers.llm_mock import Gold, serving
@@ -61,7 +61,7 @@ def test_without_a_test_split_precision_is_said_to_be_of_validation(project, cli
         in cli("lineage", "explain", project / "model").stdout
     )
     assert occurrence("the", Folder(project / "model").load()).answer == "yes"
-    assert list(read_provenance(project / "model").corpora[0].raw.files) == ["train.conll"]
+    assert list(explain_model(str(project / "model")).corpora[0].raw.files) == ["train.conll"]
 
 
 def test_records_are_the_same_anywhere_and_hold_no_training_text(original, project, news):
@@ -79,7 +79,7 @@ def test_a_cascade_names_its_tier_and_outlives_its_teacher(project, lineage, tex
     documents = write("\n".join(texts[:5]) + "\n" + FLEW, "more.txt")
     choices = {"data": project / "news", "student": "crf", "settings": {"iterations": 3}, "threads": 1}
     spanmill.distill(project / "model", project / "cascade", documents=documents, budget=0, **choices)
-    teacher = read_provenance(project / "model")
+    teacher = explain_model(str(project / "model"))
     assert {use["folder"] for use in lineage("uses", project / "model", project.root)} == {
         str(project / "cascade"),
         str(project / "out"),
@@ -152,7 +152,7 @@ def test_a_catalogue_corpus_is_found_in_the_mirror_and_only_its_words_are_cached
         assert not list(cache_folder().rglob("*.parquet"))
         spanmill.train(data, "crf", project / "model", settings={"iterations": 1}, threads=1)
     model = Folder(project / "model").load()
-    assert read_provenance(project / "model").corpora[0].raw.licence == "CC0"
+    assert explain_model(str(project / "model")).corpora[0].raw.licence == "CC0"
     from_cache = occurrence("the", model)
     shutil.rmtree(cache_folder() / "tokens")
     assert occurrence("the", model) == from_cache and from_cache.sentences["daily"] > 10

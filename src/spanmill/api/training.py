@@ -36,18 +36,18 @@ def train(
     settings: dict[str, Any] | None = None,
     seed: int = 1,
     threads: int | None = None,
-    tag_column: int | str | None = None,
     made_from: Sequence[Lineage] = (),
+    **reading: Any,
 ) -> Model:
     """Validate `data`, train the named tagger with changed `settings`, and save the model in `out`.
 
     Without a validation split, a tenth is held out. The same call after an interruption resumes.
-    `made_from` is the lineage of data in memory, as `read_traced` gives it.
+    `made_from` is the lineage of data in memory, as `read_traced` gives it. `reading` is as for `read`.
     """
     spec, out = current_workspace().params.tagger(tagger, settings), Path(out).resolve()
     spec.require_framework()
     refuse_to_overwrite(out)
-    record, (corpus, source, raw) = begin("train"), read_traced(data, tag_column)
+    record, (corpus, source, raw) = begin("train"), read_traced(data, **reading)
 
     from spanmill.validation.gate import require_valid  # takes seconds, so mistakes above come first
 
@@ -73,13 +73,13 @@ def train(
 
 
 def read_traced(
-    data: str | Path | Examples | Corpus, tag_column: int | str | None = None
+    data: str | Path | Examples | Corpus, **reading: Any
 ) -> tuple[Corpus, CorpusSource | None, list[Lineage]]:
     """The splits, their source if they have a name, and their raw files unless they were in memory."""
     if not isinstance(data, str | Path):
         return {"train": data} if isinstance(data, Examples) else data, None, []
-    corpus, source = resolve(data, ReadOptions(tag_column=tag_column))
-    return corpus, source, [raw_corpus(data, source, current_workspace().root, tag_column)]
+    corpus, source = resolve(data, ReadOptions(**reading))
+    return corpus, source, [raw_corpus(data, source, current_workspace().root, reading)]
 
 
 def refuse_to_overwrite(out: Path) -> None:

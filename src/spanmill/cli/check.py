@@ -1,51 +1,65 @@
+from typing import TYPE_CHECKING, Any
+
 import click
 
 from spanmill.cli import options
 
+if TYPE_CHECKING:
+    from spanmill.api.checking import Checked
+    from spanmill.quality.findings import Finding
+
+_HEADINGS = {
+    "rare_types": "Rare types",
+    "disagreements": "Annotators or copies that disagree",
+    "two_types": "One string under several types",
+    "missed_mentions": "Likely missed mentions",
+    "near_duplicates": "Near-duplicates across splits",
+    "disputed_labels": "Labels that a cross-validated model disputes",
+}
+_PLACES_SHOWN = 3
+
 
 @click.command("check")
 @click.argument("data")
-@options.tag_column
+@click.option("--tagger", default="crf", show_default=True, help="The model that disputes labels, or none.")
+@click.option("--show", type=click.IntRange(0), default=5, show_default=True, help="Findings of each kind.")
+@options.importing
 @options.as_json
-def command(data: str, tag_column: int | str | None, as_json: bool) -> None:
-    """Validate DATA, and count duplicates, overlap and missing types."""
-    from spanmill.api.reading import resolve
-    from spanmill.formats.options import ReadOptions
-    from spanmill.tables import Examples
+def command(data: str, tagger: str, show: int, as_json: bool, **reading: Any) -> None:
+    """Validate DATA, and find labels that will hurt training."""
+    from spanmill.api.checking import check
 
-    corpus, source = resolve(data, ReadOptions(tag_column=tag_column))
-
-    from spanmill.validation.gate import require_valid
-    from spanmill.validation.statistics import corpus_statistics
-
-    require_valid(data, corpus, source.declared if source else None)
-    splits, ledger = corpus_statistics(corpus), Examples.concatenate(list(corpus.values())).ledger
+    checked = check(data, tagger=None if tagger == "none" else tagger, **reading)
     if as_json:
-        options.print_json({"splits": splits, **ledger.totals()})
+        options.print_json(checked)
         return
-    heading = [
-        "split",
-        "sentences",
-        "tokens",
-        "documents",
-        "entities",
-        "nested",
-        "duplicates",
-        "also in train",
+    options.print_table(_counts(checked))
+    lines = [
+        f"{name} has no {', '.join(s.missing_types)}" for name, s in checked.splits.items() if s.missing_types
     ]
-    rows = [
-        [
-            name,
-            s.sentences,
-            s.tokens,
-            s.documents,
-            sum(s.entities.values()),
-            s.nested,
-            s.duplicates,
-            s.also_in_train,
-        ]
-        for name, s in splits.items()
+    lines += [
+        f"{' and '.join(a.annotators)} agree at {a.f1:.1f} F1, on {options.counted(a.sentences, 'sentence')}"
+        for a in checked.agreement
     ]
-    options.print_table([heading, *rows])
-    notes = [f"{name} has no {', '.join(s.missing_types)}" for name, s in splits.items() if s.missing_types]
-    options.print_table([[line] for line in ("", *notes, f"{data} passed validation.")])
+    for kind, findings in checked.findings.items():
+        lines += ["", f"{_HEADINGS[kind]}: {len(findings):,}"]
+        lines += [line for finding in findings[:show] for line in _lines(finding)]
+    hidden = any(len(findings) > show for findings in checked.findings.values())
+    lines += ["", f"{data} passed validation.{' --show N or --json lists more findings.' * hidden}"]
+    for line in lines:
+        options.print_table([[line]])
+
+
+def _counts(checked: "Checked") -> list[list[object]]:
+    names = ["sentences", "tokens", "documents", "entities", "nested", "duplicates", "also_in_train"]
+    rows: list[list[object]] = [["split", *(name.replace("_", " ") for name in names)]]
+    for split, statistics in checked.splits.items():
+        counts = vars(statistics) | {"entities": sum(statistics.entities.values())}
+        rows.append([split, *map(counts.get, names)])
+    return rows
+
+
+def _lines(finding: "Finding") -> list[str]:
+    places = [f"      {place}  {place.context}" for place in finding.places[:_PLACES_SHOWN]]
+    more = len(finding.places) - len(places)
+    return [f"  {finding.message}", *places, *[f"      and {more:,} more"] * (more > 0)]

@@ -92,7 +92,7 @@ def _targets(data: Path, splits: list[str], suffix: str, out: Path) -> dict[str,
 
 
 def _refuse_input(target: Path, data: Path, *outputs: Path) -> None:
-    from spanmill.formats.readers import files_needed
+    from spanmill.formats.companions import files_needed
 
     if any(target.resolve().is_relative_to(path.resolve()) for path in (*files_needed(data), *outputs)):
         raise click.UsageError(

@@ -10,13 +10,25 @@ _FORMS = {"": "jsonl", ".jsonl": "jsonl", ".ndjson": "jsonl", ".csv": "csv"}
 
 @click.command("export")
 @options.archive_folder
-@click.option("--to", "form", type=click.Choice(["jsonl", "csv"]), help="[default: by --out, else jsonl]")
-@click.option("--out", type=click.Path(path_type=Path), help="A file.  [default: standard output]")
+@click.option(
+    "--to", "form", type=click.Choice(["jsonl", "csv", "hub"]), help="[default: by --out, else jsonl]"
+)
+@click.option(
+    "--out", type=click.Path(path_type=Path), help="A file, or a folder for hub.  [default: standard output]"
+)
 @click.option("--table", type=click.Choice(["entities", "documents"]), default="entities", show_default=True)
 def command(
     folder: Path, form: str | None, out: Path | None, table: Literal["entities", "documents"]
 ) -> None:
-    """Export tagged output as JSON Lines or CSV."""
+    """Export tagged output as JSON Lines or CSV, or a model in the Hub's layout."""
+    if form == "hub":
+        from spanmill.api.exporting import export_model
+
+        if not out:
+            raise click.UsageError("name the new folder with --out.")
+        export_model(folder, out)
+        return
+
     from spanmill.archive.views.export import csv_lines, json_lines
     from spanmill.archive.views.shards import check_target
 

@@ -14,7 +14,7 @@ from spanmill.runs import best_trial
 @options.settings
 @options.seed
 @options.threads
-@options.tag_column
+@options.importing
 def command(data: str, tagger: str, out: Path, **choices: Any) -> None:
     """Train a tagger on DATA: a corpus, a file or a folder."""
     from spanmill.api.training import train

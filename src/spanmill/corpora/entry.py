@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from annotated_types import Ge
 
@@ -26,12 +26,12 @@ class CorpusEntry:
 
     def read_options(self, given: ReadOptions) -> ReadOptions:
         """What a caller gives wins over the entry."""
-        return replace(
-            given,
-            tag_column=self.tag_column if given.tag_column is None else given.tag_column,
-            offsets=given.offsets or self.offsets,
-            assume_complete=given.assume_complete or self.assume_complete,
-        )
+        unset = {name: own for name, own in self.reading().items() if not getattr(given, name)}
+        return replace(given, **unset)
+
+    def reading(self) -> dict[str, Any]:
+        """The settings that decide how its files are read."""
+        return {name: getattr(self, name) for name in ("tag_column", "offsets", "assume_complete")}
 
     def own_files(self, workspace: Path) -> Path | None:
         return workspace / Path(self.path).expanduser() if self.path else None

@@ -6,7 +6,7 @@ from typing import Any
 from spanmill.corpora.declaration import corpus_names, declaration_path
 from spanmill.corpora.entry import CorpusEntry
 from spanmill.files import digest
-from spanmill.formats.readers import files_needed
+from spanmill.formats.companions import files_needed
 
 
 def fingerprint(name: str, entry: CorpusEntry, workspace: Path) -> dict[str, Any]:
@@ -14,8 +14,6 @@ def fingerprint(name: str, entry: CorpusEntry, workspace: Path) -> dict[str, Any
     return {
         "declaration": digest(declaration_path(name)) if name in corpus_names() else None,
         "files": [digest(file) for file in files_needed(own)] if own else [],
-        "tag_column": entry.tag_column,
-        "offsets": entry.offsets,
-        "assume_complete": entry.assume_complete,
+        **entry.reading(),
         "train_sentences": entry.train_sentences,
     }

@@ -11,8 +11,8 @@ from spanmill.corpora.entry import CorpusEntry
 from spanmill.corpora.splitting import complete_splits
 from spanmill.errors import SpanmillError
 from spanmill.files import copy
+from spanmill.formats.companions import files_needed
 from spanmill.formats.options import ReadOptions
-from spanmill.formats.readers import files_needed
 from spanmill.formats.reading import read_files, read_path
 from spanmill.tables import SPLITS, Corpus
 

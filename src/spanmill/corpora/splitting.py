@@ -5,18 +5,22 @@ from collections import Counter
 
 import numpy as np
 
+from spanmill.corpora.duplicates import near_duplicates
 from spanmill.errors import SpanmillError
+from spanmill.spans import Ints
 from spanmill.tables import SPLITS, Corpus, Examples
 
 HELD_OUT_SHARE = 0.1
+_FEWEST_DOCUMENTS = 3
+_TEMPLATE_SHARE = 0.2
+_SELF_CHECK_SENTENCES = 100
 
 
 def complete_splits(
     corpus: Corpus, needed: tuple[str, ...], validation_sentences: int | None = None
 ) -> Corpus:
     """Hold each of the `needed` splits that the corpus lacks out of its training data."""
-    if "train" not in corpus:
-        raise SpanmillError(f"found only {' and '.join(corpus)} data. Add a file with train in its name.")
+    _require_train(corpus)
     splits = dict(corpus)
     default_size = max(1, round(HELD_OUT_SHARE * len(corpus["train"])))
     for split in needed:
@@ -37,7 +41,7 @@ def hold_out(examples: Examples, size: int, seed: str) -> tuple[Examples, Exampl
         raise SpanmillError(f"too few different sentences to hold out a {seed} split. Label more data.")
     left = Counter(examples.span_array.counts())
     held: list[int] = []
-    for key in sorted(groups, key=lambda key: _lot(seed, key)):
+    for key in sorted(groups, key=lambda key: lot(seed, key)):
         if len(held) + len(groups[key]) <= size:
             taken = Counter(span.label for row in groups[key] for span in spans[row])
             if all(count < left[label] for label, count in taken.items()):
@@ -52,19 +56,56 @@ def subsample(examples: Examples, size: int | None) -> Examples:
     """So many sentences, in their order. A smaller sample is part of a larger."""
     if size is None:
         return examples
-    rows = sorted(range(len(examples)), key=lambda row: _lot("train", row))[:size]
+    rows = sorted(range(len(examples)), key=lambda row: lot("train", row))[:size]
     return Examples(examples.take(sorted(rows)).table, examples.ledger)
 
 
-def _lot(seed: str, key: object) -> bytes:
+def labelled_pool(corpus: Corpus) -> Examples:
+    """All that may be learnt from or chosen by: everything but the test split."""
+    _require_train(corpus)
+    return Examples.concatenate([examples for split, examples in corpus.items() if split != "test"])
+
+
+def _require_train(corpus: Corpus) -> None:
+    if "train" not in corpus:
+        raise SpanmillError(f"found only {' and '.join(corpus)} data. Add a file with train in its name.")
+
+
+def self_check(train: Examples) -> Examples:
+    """Stands in for validation data where all labels go into training. In effect the last epoch is kept."""
+    return subsample(train, _SELF_CHECK_SENTENCES)
+
+
+def lot(seed: str, key: object) -> bytes:
     return hashlib.sha256(f"{seed}:{key}".encode()).digest()
 
 
+def related_rows(examples: Examples, fewest_documents: int) -> tuple[Ints, bool]:
+    """For each row, the first of those that must stay with it, and whether documents are kept whole.
+
+    They are if there are enough of them. Near-duplicate documents, or else sentences, stay together too.
+    """
+    ids = examples.table["doc_id"].to_pylist()
+    by_document = len(set(ids) - {None}) >= fewest_documents
+    first_of: dict[str, int] = {}
+    leaders = [
+        first_of.setdefault(name, row) if by_document and name else row for row, name in enumerate(ids)
+    ]
+    firsts, units = np.unique(leaders, return_inverse=True)
+    groups = near_duplicates(examples, units)
+    # So many alike were made from one template, like the texts to come. Only true copies stay together.
+    alike = np.flatnonzero(np.bincount(groups)[groups] > _TEMPLATE_SHARE * len(groups))
+    copies: dict[tuple[str, ...], int] = {}
+    for unit, tokens in zip(alike.tolist(), examples.table["tokens"].take(firsts[alike]).to_pylist()):
+        groups[unit] = copies.setdefault(tuple(tokens), unit)
+    return firsts[groups][units], by_document
+
+
 def _groups(examples: Examples) -> dict[str, list[int]]:
-    """Rows that must stay together: a document's, or else the copies of one sentence."""
-    sentences = examples.sentences()
-    by_document = len({sentence.doc_id for sentence in sentences}) > 2
+    """The rows of each group, by its first document's id or else its first sentence."""
+    firsts, by_document = related_rows(examples, _FEWEST_DOCUMENTS)
+    keys = [(by_document and s.doc_id) or " ".join(s.tokens) for s in examples.sentences()]
     groups: dict[str, list[int]] = {}
-    for row, sentence in enumerate(sentences):
-        groups.setdefault((by_document and sentence.doc_id) or " ".join(sentence.tokens), []).append(row)
+    for row, first in enumerate(firsts.tolist()):
+        groups.setdefault(keys[first], []).append(row)
     return groups

@@ -7,19 +7,13 @@ from pathlib import Path
 
 from spanmill.errors import SpanmillError
 from spanmill.files import read_text
+from spanmill.formats.companions import other_half
 from spanmill.formats.options import ReadOptions, Source
 from spanmill.formats.records import RELATIONS, Mention, Record, records_of
 from spanmill.tables import Examples
 
 _SPAN = re.compile(r"T\S*\s+(\S.*?) +(\d+) (?:\d+;\d+ )*(\d+)(?:\s(.*))?")
 _NOT_IN_TYPES = re.compile(r"[^\w-]")
-
-
-def other_half(path: Path) -> Path | None:
-    """The text of an .ann file, or the annotations of a .txt file, if they are there."""
-    suffix = {".ann": ".txt", ".txt": ".ann"}.get(path.suffix.lower())
-    halves = [path.with_suffix(suffix), path.with_suffix(suffix.upper())] if suffix else []
-    return next((half for half in halves if half.is_file()), None)
 
 
 def read_brat(source: Source, options: ReadOptions) -> list[Record]:

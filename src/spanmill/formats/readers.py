@@ -2,21 +2,20 @@
 
 import re
 from collections.abc import Callable
-from pathlib import Path
 
 from spanmill.errors import SpanmillError
 from spanmill.files import read_text
 from spanmill.formats import conllu, json_files, pubtator, webanno
 from spanmill.formats.arrow import read_parquet
 from spanmill.formats.brackets import read_brackets
-from spanmill.formats.brat import other_half, read_brat
+from spanmill.formats.brat import read_brat
 from spanmill.formats.columns import read_columns
+from spanmill.formats.companions import other_half
 from spanmill.formats.delimited import find_delimiter, read_delimited
 from spanmill.formats.docbin import read_docbin
 from spanmill.formats.excel import read_excel
 from spanmill.formats.options import ReadOptions, Source
 from spanmill.formats.records import Record
-from spanmill.formats.tag_lists import LABEL_FILE
 from spanmill.tables import Examples
 
 MAX_TEXT_BYTES = 1 << 30  # Arrow's 32-bit offsets must hold a decoded file
@@ -53,9 +52,3 @@ def read_file(source: Source, options: ReadOptions) -> Read:
     if re.match(r"\s*<\?xml", text):
         raise SpanmillError(f"{source.path}: XML is not read. Convert it to columns or JSON Lines.")
     return next((read for fits, read in BY_CONTENT if fits(text)), read_columns)(source, text, options)
-
-
-def files_needed(path: Path) -> list[Path]:
-    """A file or folder, and whatever lies beside it that its reader uses."""
-    beside = [path.with_name(LABEL_FILE), other_half(path)] if path.is_file() else []
-    return list(dict.fromkeys(file for file in (path, *beside) if file and file.exists()))

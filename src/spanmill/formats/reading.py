@@ -11,7 +11,7 @@ from pathlib import Path
 from spanmill.errors import SpanmillError
 from spanmill.files import files_under
 from spanmill.formats.arrow import HUB_PREFIX, is_saved_dataset, read_dataset
-from spanmill.formats.brat import other_half
+from spanmill.formats.companions import LABEL_FILE, other_half
 from spanmill.formats.copies import drop_untouched, name_annotators
 from spanmill.formats.documents import name_documents
 from spanmill.formats.options import SPLIT, ReadOptions, Source
@@ -19,7 +19,6 @@ from spanmill.formats.readers import Read, read_file
 from spanmill.formats.records import NOT_ANNOTATED, Record
 from spanmill.formats.rows import from_records
 from spanmill.formats.splits import by_record, by_split, refuse_rivals, split_of
-from spanmill.formats.tag_lists import LABEL_FILE
 from spanmill.formats.zips import is_unpacked, is_zip, unpacked
 from spanmill.tables import Corpus, Examples
 

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from spanmill.errors import SpanmillError, unknown_name
 from spanmill.files import read_text
+from spanmill.formats.companions import LABEL_FILE
 from spanmill.formats.lines import as_mask
 from spanmill.formats.options import ReadOptions, Source
 from spanmill.formats.tag_sets import PUBLISHED_TAG_SETS
@@ -20,7 +21,6 @@ from spanmill.tables import Examples
 TOKEN_KEYS = ("tokens", "words")
 TAG_KEYS = ("fine_ner_tags", "ner_tags", "ner", "tags", "labels")
 ID_KEYS = ("doc_id", "annotator")
-LABEL_FILE = "label.json"
 
 
 def find_keys(keys: Collection[str], source: Source, options: ReadOptions) -> tuple[str, str]:

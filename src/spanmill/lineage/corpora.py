@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -14,20 +15,19 @@ from filelock import FileLock
 from spanmill.corpora.entry import CorpusEntry
 from spanmill.corpora.sources import CorpusSource
 from spanmill.files import digest_json, files_under
-from spanmill.formats.tag_lists import LABEL_FILE
+from spanmill.formats.companions import files_needed
 from spanmill.lineage.folders import cached_tokens
 from spanmill.lineage.graph import Lineage, folder_and_files, hashed
 from spanmill.lineage.records import Artifact
 from spanmill.tables import Corpus, Examples, write_table
 
 
-def raw_corpus(
-    data: str | Path, source: CorpusSource | None, root: Path, tag_column: int | str | None
-) -> Lineage:
+def raw_corpus(data: str | Path, source: CorpusSource | None, root: Path, reading: dict[str, Any]) -> Lineage:
     """The files behind what `resolve` has read. `root` is the workspace that knows `source`."""
     if not source:
         name = Path(data).resolve().name if Path(data).exists() else str(data)
-        source, root = CorpusSource(name, CorpusEntry(path=str(data), tag_column=tag_column), None), Path()
+        source, root = CorpusSource(name, CorpusEntry(path=str(data)), None), Path()
+    source = replace(source, entry=replace(source.entry, **{key: v for key, v in reading.items() if v}))
     name, facts, own = source.name, about(source), source.entry.own_files(root)
     if not own:
         with TemporaryDirectory() as scratch:
@@ -40,15 +40,13 @@ def raw_corpus(
 
 
 def own_files(path: Path) -> tuple[Path, list[Path]]:
-    folder, files = folder_and_files(path)
-    labels = [folder / LABEL_FILE] if (folder / LABEL_FILE).exists() else []
-    return folder, list(dict.fromkeys(files + labels))
+    return folder_and_files(path) if path.is_dir() else (path.parent, files_needed(path))
 
 
 def about(source: CorpusSource) -> dict[str, Any]:
     declared = source.declared
     return {key: source.about(key) for key in ("title", "licence", "citation", "note")} | {
-        "tag_column": source.entry.tag_column,
+        "reading": source.entry.reading(),
         "in_catalogue": declared is not None,
         "mirror": declared.mirror or source.name if declared and not source.entry.path else None,
     }

@@ -7,7 +7,9 @@ from functools import cached_property
 from pathlib import Path
 
 from spanmill.errors import SpanmillError
+from spanmill.lineage.card import write_card
 from spanmill.lineage.graph import Lineage
+from spanmill.lineage.provenance import provenance
 from spanmill.lineage.records import Artifact, Graph, Places, RunRecord, read_sealed, write_sealed
 from spanmill.machine import cache_folder
 from spanmill.models.origin import LINEAGE, SEEDS
@@ -29,6 +31,8 @@ class Folder:
         folders = {key: str(place) for key, place in lineage.places.items()}
         write_sealed(self.path / RUNS / PLACES, Places(str(self.path.resolve()), folders, list(bases)))
         write_sealed(self.path / LINEAGE, Graph(list(lineage.artifacts.values())))
+        if lineage.subject.kind == "model":
+            write_card(provenance(lineage), self.path)
 
     def run_file(self, run: RunRecord) -> Path:
         return self.path / RUNS / f"{run.id}.json"

@@ -26,10 +26,8 @@ def occurrence(text: str, model: Lineage) -> Occurrence:
     """As whole words in the train split, however those were split and spaced."""
     shown = Style(**model.subject.facts["style"]).shown(text.replace("\n>", " "))
     pattern = f"(^| ){' ?'.join(map(pl.escape_regex, ''.join(shown.split())))}( |$)"
-    holding, counts = (
-        pl.col("tokens").list.join(" ").str.contains(pattern).sum(),
-        list[tuple[str, int | None]](),
-    )
+    holding = pl.col("tokens").list.join(" ").str.contains(pattern).sum()
+    counts: list[tuple[str, int | None]] = []
     for corpus in training_corpora(model):
         train = _train_split(corpus) if len(text) <= _LONGEST else None
         counts.append(
@@ -59,15 +57,15 @@ def _intact(lineage: Lineage, name: str) -> Path | None:
 
 
 def _read_again(corpus: Lineage, raw: Lineage, files: dict[str, Path]) -> pl.LazyFrame | None:
-    """As `spanmill train` read it. Another version of spanmill may read it otherwise."""
+    """As `train` or `choose` read it. Another version of spanmill may read it otherwise."""
     from spanmill.corpora.declaration import corpus_names, declaration
     from spanmill.corpora.entry import CorpusEntry
     from spanmill.corpora.sources import CorpusSource
-    from spanmill.corpora.splitting import complete_splits, subsample
+    from spanmill.corpora.splitting import complete_splits, labelled_pool, subsample
     from spanmill.lineage.corpora import digest_examples
 
     name, facts = raw.subject.name, raw.subject.facts
-    entry = CorpusEntry(path=None if facts["mirror"] else name, tag_column=facts["tag_column"])
+    entry = CorpusEntry(path=None if facts["mirror"] else name, **facts["reading"])
     source = CorpusSource(
         name, entry, declaration(name) if facts["in_catalogue"] and name in corpus_names() else None
     )
@@ -78,9 +76,11 @@ def _read_again(corpus: Lineage, raw: Lineage, files: dict[str, Path]) -> pl.Laz
             copy(file, target)
         single = name in files and not source.declared
         try:
-            splits = complete_splits(source.read(Path(scratch, name if single else "")), ("validation",))
+            splits = source.read(Path(scratch, name if single else ""))
+            held_out = "validation" in corpus.subject.facts["splits"]
+            train = complete_splits(splits, ("validation",))["train"] if held_out else labelled_pool(splits)
         except SpanmillError:
             return None
-    train = subsample(splits["train"], corpus.subject.facts["train_sentences"])
+    train = subsample(train, corpus.subject.facts["train_sentences"])
     same = digest_examples(train) == corpus.subject.facts["digests"]["train"]
     return pl.DataFrame(train.table.select(["tokens"])).lazy() if same else None

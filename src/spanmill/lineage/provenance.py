@@ -1,10 +1,8 @@
 """What a model's lineage says, in the shape that a reader wants: for `explain`, and for a model card."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
-from spanmill.lineage.folders import Folder
 from spanmill.lineage.graph import Lineage
 from spanmill.lineage.records import RunRecord
 
@@ -38,7 +36,7 @@ class Base:
 
 @dataclass(frozen=True)
 class Precision:
-    split: str  # test if that was scored, or else validation
+    split: str  # test if that was scored, or else validation or cross-validation
     corpus: str | None
     precision: float | None  # a percentage; None if it predicted no mention of the type
     gold: int
@@ -59,10 +57,6 @@ class Provenance:
     precision: dict[str, Precision]  # by type; empty if it was not measured
     parts: dict[str, "Provenance"]  # of a cascade or an ensemble
     run: RunRecord | None  # differs between two trainings of the same model
-
-
-def read_provenance(folder: Path) -> Provenance:
-    return provenance(Folder(folder).load())
 
 
 def provenance(model: Lineage) -> Provenance:
@@ -101,7 +95,7 @@ def _corpus(corpus: Lineage) -> TrainingCorpus:
 
 
 def _precision(facts: dict[str, Any]) -> dict[str, Precision]:
-    split = "test" if "test" in facts["measured"] else "validation"
+    split = "test" if "test" in facts["measured"] else next(iter(facts["measured"]), "")
     return {
         label: Precision(
             split, facts["measured_on"], 100 * n["correct"] / n["predicted"] if n["predicted"] else None, **n

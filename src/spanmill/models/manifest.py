@@ -12,6 +12,7 @@ from spanmill.words import Style
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
+CROSS_VALIDATION = "cross-validation"  # in place of a split, for a model that trained on all its data
 CASCADE, ENSEMBLE = "cascade", "ensemble"  # in place of a family, for a folder that holds several models
 
 

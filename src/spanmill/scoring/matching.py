@@ -25,6 +25,10 @@ class Matching:
         members = gold_buckets, predicted_buckets, gold_buckets[self.exact_g]
         return [np.bincount(buckets, minlength=size).tolist() for buckets in members]
 
+    def count_by_unit(self, units: Ints) -> list[list[int]]:
+        """The same for each unit of resampling. `units` numbers the sentences from 0."""
+        return self.count(units[self.gold.sentences], units[self.predicted.sentences], units.max() + 1)
+
 
 def micro_f1(gold: SpanArray, predicted: SpanArray) -> float:
     """The figure that training selects by. It stands apart so that new metrics retrain nothing."""

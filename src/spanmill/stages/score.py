@@ -33,7 +33,7 @@ def run(workspace: Workspace, cell: Cell) -> None:
 
 def _units(test: Examples, predicted: SpanArray) -> Units:
     unit, matching = _unit_of_sentence(test), Matching(test.span_array, predicted)
-    return Units(*matching.count(unit[test.span_array.sentences], unit[predicted.sentences], unit.max() + 1))
+    return Units(*matching.count_by_unit(unit))
 
 
 def _unit_of_sentence(test: Examples) -> Ints:

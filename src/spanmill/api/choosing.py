@@ -1,0 +1,142 @@
+"""Answers which tagger suits some labelled data and how good it will be, and trains that one."""
+
+import logging
+import time
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from spanmill.api.tagging import estimate
+from spanmill.api.training import checkpoints, read_traced, refuse_to_overwrite
+from spanmill.catalog import TaggerSpec
+from spanmill.corpora.folds import Folds
+from spanmill.corpora.splitting import labelled_pool, self_check
+from spanmill.errors import SpanmillError
+from spanmill.files import atomic, digest_json
+from spanmill.lineage.corpora import splits_in_memory
+from spanmill.lineage.models import bases, made_model
+from spanmill.lineage.recording import begin, record_command, with_tagger
+from spanmill.machine import usable_cores
+from spanmill.models.manifest import CROSS_VALIDATION, read_manifest
+from spanmill.models.origin import find_model
+from spanmill.runs import Run
+from spanmill.scaffold import current_workspace
+from spanmill.selection.advice import advice, candidates_of, recommended
+from spanmill.selection.bench import FoldBench, quiet
+from spanmill.selection.race import Race
+from spanmill.selection.records import Candidate, Choice
+from spanmill.tables import Corpus, Examples
+from spanmill.training import train_model
+
+log = logging.getLogger(__name__)
+
+TAGGERS = ("crf", "minilm", "bert-cased", "roberta")  # the cheapest first
+_FEWEST_GROUPS = 10
+_WORDS_PER_DOCUMENT, _SHORTEST_DOCUMENT = 500, 100  # shorter records are taken for sentences
+
+
+def choose(
+    data: str | Path | Examples | Corpus,
+    out: str | Path | None = None,
+    *,
+    budget: float = 900,
+    documents: int = 1_000_000,
+    words_per_document: int | None = None,
+    taggers: Sequence[str] = (),
+    seed: int = 1,
+    **reading: Any,
+) -> Choice:
+    """Cross-validate the taggers that fit into `budget` seconds, and save the recommended one in `out`.
+
+    A test split is left alone. The same call after an interruption resumes.
+    """
+    started, record, specs = time.monotonic(), begin("choose"), _specs(taggers)
+    out = Path(out) if out else _free_folder()
+    refuse_to_overwrite(out.resolve())
+    corpus, source, raw = read_traced(data, **reading)
+
+    from spanmill.validation.gate import require_valid  # takes seconds, so mistakes above come first
+
+    require_valid(name := str(data) if raw else "the data", corpus, source.declared if source else None)
+    folds = _folds(labelled_pool(corpus), name)
+    learnt, types = splits_in_memory({"train": folds.examples}, raw), source.descriptions() if source else {}
+    words_each = words_per_document or _document_length(folds.examples)
+    with checkpoints(out.resolve()) as folder:
+        inputs = digest_json([learnt.subject.digest, seed, usable_cores(), types])
+        run = Run(seed=seed, threads=usable_cores(), checkpoints=folder / inputs, descriptions=types)
+        run.checkpoints.mkdir(exist_ok=True)
+        race = Race(FoldBench(folds, specs, run, _words_per_second), budget - (time.monotonic() - started))
+        race.run(list(specs), cheapest_first=not taggers)
+        candidates = candidates_of(race, documents * words_each)
+        spec = specs[(winner := recommended(candidates)).tagger]
+        _train(spec, winner, folds.examples, run, out.resolve())
+        origin = find_model(out)
+        made = made_model(origin, [learnt, *bases(origin)], measured_on=learnt.subject.name)
+        settings = {"seeds": [seed], "budget": budget, "taggers": list(specs), **origin.manifest.settings}
+        record_command(with_tagger(record, spec), made, out.resolve(), settings)
+    return Choice(
+        tagger=winner.tagger,
+        model=str(out),
+        advice=advice(candidates),
+        candidates=candidates,
+        not_compared=race.left_out,
+        sentences=len(folds.examples),
+        split_by="document" if folds.by_document else "sentence",
+        documents=documents,
+        words_per_document=words_each,
+        seconds=time.monotonic() - started,
+    )
+
+
+def _specs(taggers: Sequence[str]) -> dict[str, TaggerSpec]:
+    """Without their grids, which would need validation data of their own."""
+    params = current_workspace().params
+    names = taggers or [name for name in TAGGERS if name in params.taggers] or list(params.taggers)
+    specs = {name: params.tagger(name).changed({}) for name in names}
+    if untimed := [name for name, spec in specs.items() if not spec.settings.is_timed()]:
+        raise SpanmillError(
+            f"{untimed[0]} does not run here, so it cannot be timed. Use `spanmill evaluate`."
+        )
+    return specs
+
+
+def _free_folder() -> Path:
+    folders = (Path("models", "chosen" + f"-{number}" * (number > 1)) for number in count(1))
+    return next(folder for folder in folders if not folder.exists())
+
+
+def _folds(examples: Examples, name: str) -> Folds:
+    folds = Folds.of(examples)
+    with_mentions = folds.groups[examples.span_array.sentences]
+    if len(set(with_mentions)) < _FEWEST_GROUPS or len(folds.numbers()) < 2:
+        raise SpanmillError(
+            f"{name}: too few different texts have an entity. Label {_FEWEST_GROUPS} at the very least."
+        )
+    return folds
+
+
+def _document_length(examples: Examples) -> int:
+    copies = examples.table.select(["doc_id", "annotator"]).group_by(["doc_id", "annotator"]).aggregate([])
+    mean = round(examples.bounds[-1] / len(copies))
+    return _WORDS_PER_DOCUMENT if copies["doc_id"].null_count or mean < _SHORTEST_DOCUMENT else mean
+
+
+def _words_per_second(model: Path, texts: list[str]) -> float:
+    with TemporaryDirectory() as scratch:
+        for number, text in enumerate(texts):
+            Path(scratch, f"{number}.txt").write_text(text, encoding="utf-8")
+        projected = estimate(scratch, model)
+    return projected.words / projected.hours / 3600
+
+
+def _train(spec: TaggerSpec, winner: Candidate, examples: Examples, run: Run, out: Path) -> None:
+    log.info("training %s on all %s sentences", spec.name, f"{len(examples):,}")
+    inputs = digest_json([run.checkpoints.name, asdict(spec), spec.stamp()])
+    with atomic(out) as scratch, quiet():
+        last = replace(run, checkpoints=run.checkpoints / inputs)
+        train_model(spec, examples, self_check(examples), last, inputs, scratch)
+        measured = {CROSS_VALIDATION: winner.types}
+        replace(read_manifest(scratch), validation_f1=None, measured=measured).write(scratch)

@@ -1,0 +1,72 @@
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from spanmill.cli import options
+
+if TYPE_CHECKING:
+    from spanmill.selection.records import Choice
+
+_SECONDS = {"s": 1, "m": 60, "h": 3600}
+
+
+def _duration(ctx: click.Context, parameter: click.Parameter, value: str) -> float:
+    if not (match := re.fullmatch(r"(\d+(?:\.\d+)?) *(?:(s)(?:ec)?|(m)(?:in)?|(h))", value.strip().lower())):
+        raise click.BadParameter(f"expected a time such as 90s, 15m or 2h, got {value!r}.")
+    return float(match[1]) * _SECONDS[match[2] or match[3] or match[4]]
+
+
+@click.command("choose")
+@click.argument("data")
+@click.option("--budget", default="15m", show_default=True, callback=_duration, help="For the whole command.")
+@click.option(
+    "--documents", type=click.IntRange(1), default=1_000_000, show_default=True, help="To be tagged."
+)
+@click.option("--words-per-document", type=click.IntRange(1), help="[default: as in DATA, or else 500]")
+@click.option(
+    "--tagger", "taggers", multiple=True, help="Compare this one. Repeat. [default: crf, minilm, ...]"
+)
+@click.option("--out", type=click.Path(path_type=Path), help="The winner's folder. [default: models/chosen]")
+@options.seed
+@options.importing
+@options.as_json
+def command(data: str, out: Path | None, as_json: bool, **choices: Any) -> None:
+    """Cross-validate and time taggers on DATA, recommend one, and train it."""
+    from spanmill.api.choosing import choose
+
+    choice = choose(data, out, **choices)
+    if as_json:
+        options.print_json(choice)
+        return
+    click.echo(f"{choice.sentences:,} sentences, split by {choice.split_by}. Intervals are 95%.\n")
+    options.print_table(_comparison(choice))
+    size = f"{choice.documents:,} documents of {choice.words_per_document:,} words"
+    absent = [f"{name} was not compared: {why}" for name, why in choice.not_compared.items()]
+    _print_lines("", f"Hours are for {size}, on this machine.", *absent, "")
+    options.print_table(_curves(choice))
+    _print_lines("", *choice.advice, "", f"Trained on all {choice.sentences:,} sentences: {choice.model}")
+
+
+def _print_lines(*lines: str) -> None:
+    for line in lines:
+        options.print_table([[line]])
+
+
+def _comparison(choice: "Choice") -> list[list[object]]:
+    from spanmill.selection.advice import span
+
+    rows: list[list[object]] = [["tagger", "F1", "behind the best", "folds", "words/s", "hours"]]
+    for c in choice.candidates:
+        gap = span(c.behind_best) if c.behind_best else ""
+        rows.append([c.tagger, span(c.f1), gap, c.folds, int(float(f"{c.words_per_second:.2g}")), c.hours])
+    return rows
+
+
+def _curves(choice: "Choice") -> list[list[str]]:
+    heading = [
+        "F1 on one fold, by sentences",
+        *(f"{p.sentences:,}" for p in choice.candidates[0].curve),
+    ]
+    return [heading, *([c.tagger, *(f"{p.f1:.1f}" for p in c.curve)] for c in choice.candidates)]

@@ -1,0 +1,50 @@
+"""Cross-validation folds that keep documents and near-duplicates together."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from spanmill.corpora.splitting import lot, related_rows
+from spanmill.spans import Ints
+from spanmill.tables import Examples
+
+FOLDS = 5
+FEWEST_DOCUMENTS = 2 * FOLDS  # below this, sentences are dealt out by themselves
+
+
+@dataclass(frozen=True, eq=False)
+class Folds:
+    """A group's fold follows from its first sentence alone, so new rows move no others."""
+
+    examples: Examples
+    groups: Ints  # of each row, the first row of its group
+    lots: Ints  # of each row, a number drawn for its group
+    by_document: bool
+
+    @classmethod
+    def of(cls, examples: Examples) -> Self:
+        groups, by_document = related_rows(examples, FEWEST_DOCUMENTS)
+        firsts, which = np.unique(groups, return_inverse=True)
+        texts = map(" ".join, examples.table["tokens"].take(firsts).to_pylist())
+        lots = np.array([int.from_bytes(lot("fold", text)[:7]) for text in texts])
+        return cls(examples, groups, lots[which], by_document)
+
+    def numbers(self) -> list[int]:
+        """The folds that have rows."""
+        return np.unique(self.lots % FOLDS).tolist()
+
+    def inside(self, fold: int, words: float = np.inf) -> Ints:
+        return self._sample(np.flatnonzero(self.lots % FOLDS == fold), words)
+
+    def outside(self, fold: int, words: float = np.inf) -> Ints:
+        return self._sample(np.flatnonzero(self.lots % FOLDS != fold), words)
+
+    def words(self, rows: Ints) -> int:
+        return int(np.diff(self.examples.bounds)[rows].sum())
+
+    def _sample(self, rows: Ints, words: float) -> Ints:
+        """Rows with about so many words, a group at a time. A smaller sample is part of a larger."""
+        drawn = rows[np.argsort(self.lots[rows], kind="stable")]
+        lengths = np.diff(self.examples.bounds)[drawn]
+        return np.sort(drawn[np.cumsum(lengths) - lengths < words])

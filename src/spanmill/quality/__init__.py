@@ -1,0 +1,1 @@
+"""Finds what in labelled data will hurt training."""

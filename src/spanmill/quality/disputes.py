@@ -1,0 +1,61 @@
+"""The labels that a model most confidently disputes when it has not seen them (Wang et al. 2019)."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from spanmill.catalog import TaggerSpec
+from spanmill.corpora.folds import Folds
+from spanmill.corpora.splitting import self_check
+from spanmill.errors import SpanmillError
+from spanmill.machine import usable_cores
+from spanmill.quality.findings import Finding, Rows, by_weight
+from spanmill.runs import Run
+from spanmill.spans import Span
+from spanmill.taggers.protocol import Student
+
+log = logging.getLogger(__name__)
+
+SURE = 0.9
+# Each fold trains on at most so many words, and on fewer where many types make a CRF slow.
+_MOST_WORDS, _MOST_WORDS_TIMES_TYPES = 60_000, 300_000
+
+
+def disputed_labels(rows: Rows, spec: TaggerSpec) -> list[Finding]:
+    if not hasattr(spec.tagger_class(), "weigh"):
+        raise SpanmillError(f"{spec.name} cannot say how sure it is. Choose crf or a transformer.")
+    folds = Folds.of(rows.examples)
+    found: list[tuple[float, Finding]] = []
+    words = min(_MOST_WORDS, _MOST_WORDS_TIMES_TYPES // max(1, len(rows.examples.span_array.labels)))
+    log.info("cross-validating %s, to find the labels that it disputes", spec.name)
+    for fold in folds.numbers():
+        train, inside = rows.examples.take(folds.outside(fold, words)), folds.inside(fold).tolist()
+        if len(train.span_array):
+            with TemporaryDirectory() as scratch:
+                run = Run(seed=1, threads=usable_cores(), checkpoints=Path(scratch))
+                tagger = spec.tagger_class().train(spec.settings, train, self_check(train), run)
+            assert isinstance(tagger, Student)
+            chains = tagger.weigh(rows.examples.take(inside).sentences())
+            for row, spans, certainty in zip(inside, chains.spans.to_spans(), chains.certainty.tolist()):
+                found += _disputes(rows, row, spans, certainty)
+    return by_weight(pair for pair in found if pair[0] >= SURE)
+
+
+def _disputes(
+    rows: Rows, row: int, found: Sequence[Span], certainty: float
+) -> Iterator[tuple[float, Finding]]:
+    """That there is no mention, the model is at least as sure as of the sentence's least certain tag."""
+    gold = rows.spans[row]
+    for span in (span for span in found if span not in gold):
+        labels = [f"{rows.quoted(row, g)} is labelled {g.label}" for g in gold if _overlap(g, span)]
+        opinion = f"the model has {rows.quoted(row, span)} as {span.label} ({span.score:.1%} sure)"
+        message = f"{opinion}, where {' and '.join(labels) or 'there is no label'}"
+        yield span.score or 0.0, Finding(message, [rows.place(row, span)])
+    for span in (g for g in gold if not any(_overlap(g, span) for span in found)):
+        message = f"the model has no mention ({certainty:.1%} sure), where {rows.quoted(row, span)} is "
+        yield certainty, Finding(f"{message}labelled {span.label}", [rows.place(row, span)])
+
+
+def _overlap(one: Span, other: Span) -> bool:
+    return one.start < other.end and other.start < one.end

@@ -1,0 +1,93 @@
+"""The recommendation, and its reasons in plain words."""
+
+from collections.abc import Iterator, Sequence
+
+from spanmill.models.manifest import Mentions
+from spanmill.selection.race import Race
+from spanmill.selection.ranking import f1_of, gaps, is_measurably_worse, pooled_f1
+from spanmill.selection.records import Candidate, Fit, Point
+from spanmill.stats.bootstrap import Interval
+
+SMALL_GAP = 1.0  # points of F1. With few labels, a large gap may be unproven and yet real
+CLEARLY_FASTER = 1.5
+_WEAK_TYPE = 15.0  # points of F1 below the whole
+
+
+def candidates_of(race: Race, words: int) -> list[Candidate]:
+    """The most accurate first, with the hours that each would take to tag so many words."""
+    return [
+        Candidate(
+            tagger=tagger,
+            folds=len(fits),
+            f1=f1_of(fits),
+            behind_best=gap,
+            types=_summed(fits),
+            words_per_second=speed,
+            hours=words / speed / 3600,
+            curve=[Point(fit.sentences, pooled_f1([fit])) for fit in race.curves[tagger]],
+        )
+        for tagger, gap in gaps(race.fits).items()
+        for fits in [race.fits[tagger]]
+        for speed in [fits[0].words_per_second or 0.0]
+    ]
+
+
+def recommended(candidates: Sequence[Candidate]) -> Candidate:
+    """The most accurate, unless one that is clearly faster is close and not measurably worse."""
+    best = candidates[0]
+    close = [
+        c
+        for c in candidates
+        if c.behind_best and not is_measurably_worse(c.behind_best) and c.behind_best.estimate <= SMALL_GAP
+    ]
+    return min(
+        (c for c in close if best.hours / c.hours >= CLEARLY_FASTER), key=lambda c: c.hours, default=best
+    )
+
+
+def advice(candidates: Sequence[Candidate]) -> list[str]:
+    chosen = recommended(candidates)
+    expected = f"Use {chosen.tagger}. On new text like yours, expect an F1 of about {span(chosen.f1)}."
+    return [expected, *_rivals(chosen, candidates), *_more_labels(chosen), *_weak_types(chosen)]
+
+
+def span(interval: Interval) -> str:
+    return f"{interval.estimate:.1f} ({interval.low:.1f} to {interval.high:.1f})"
+
+
+def _rivals(chosen: Candidate, candidates: Sequence[Candidate]) -> Iterator[str]:
+    best = candidates[0]
+    for other in candidates:
+        if other.behind_best and (ratio := best.hours / other.hours) >= CLEARLY_FASTER:
+            speed = f"{other.tagger} is {ratio:,.{int(ratio < 10)}f} times as fast as {best.tagger}"
+            gap = f"{span(other.behind_best)} points behind"
+            if is_measurably_worse(other.behind_best):
+                yield f"{speed}, but measurably worse: {gap}."
+            elif other is chosen or other.behind_best.estimate <= SMALL_GAP:
+                yield f"{speed}, and not measurably worse: {gap}."
+            else:
+                yield f"{speed}, and not measurably worse, though it may well be: {gap}."
+
+
+def _more_labels(chosen: Candidate) -> Iterator[str]:
+    if len(chosen.curve) > 1:
+        before, last = chosen.curve[-2:]
+        gain = last.f1 - before.f1
+        outlook = "More labels are likely to help" if gain > 2 * SMALL_GAP else "More labels may add little"
+        sizes = f"from {before.sentences:,} to {last.sentences:,} sentences"
+        yield f"{outlook}: {sizes}, F1 moved by {gain:+.1f}."
+
+
+def _weak_types(chosen: Candidate) -> Iterator[str]:
+    f1 = {label: 200 * n.correct / (n.gold + n.predicted) for label, n in chosen.types.items() if n.gold}
+    if weak := sorted(
+        (label for label in f1 if f1[label] < chosen.f1.estimate - _WEAK_TYPE), key=f1.__getitem__
+    ):
+        yield f"It is much weaker on {', '.join(f'{label} ({f1[label]:.0f})' for label in weak)}."
+
+
+def _summed(fits: Sequence[Fit]) -> dict[str, Mentions]:
+    counts: dict[str, list[tuple[int, int, int]]] = {}
+    for label, n in (item for fit in fits for item in fit.types.items()):
+        counts.setdefault(label, []).append((n.gold, n.predicted, n.correct))
+    return {label: Mentions(*map(sum, zip(*counts[label]))) for label in sorted(counts)}

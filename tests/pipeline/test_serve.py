@@ -123,7 +123,8 @@ def test_a_schedule_fires_once_for_all_that_are_due_and_only_new_files_are_tagge
     assert wait_until(
         lambda: {"find arrivals", "tag"} == {t["name"] for t in served.of_run("task_runs", first["id"])}
     )
-    before = {path: digest(path) for path in root.glob("out/*/*.parquet")}
+    shards = [*root.glob("out/documents/*.parquet"), *root.glob("out/entities/*.parquet")]
+    before = {path: digest(path) for path in shards}
 
     (root / "data/inbox/new.txt").write_text("Mayor Orla Venn flew to Lisbon on Friday.")
     second = served.start("inbox")

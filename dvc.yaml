@@ -13,8 +13,7 @@ stages:
     cmd: spanmill stage stamp
     always_changed: true
     outs:
-      - data/stamps:
-          cache: false
+      - data/stamps
 
   fetch:
     foreach: ${corpora}

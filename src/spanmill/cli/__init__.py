@@ -10,9 +10,9 @@ import click
 from spanmill.errors import SpanmillError, unknown_name
 
 COMMANDS = (
-    *("init", "run", "ui", "publish", "list"),
-    *("convert", "check", "train", "evaluate", "tag", "distill", "ensemble"),
-    *("find", "show", "export", "score", "compare", "stage"),
+    *("init", "run", "serve", "ui", "publish", "list"),
+    *("convert", "check", "choose", "train", "evaluate", "tag", "distill", "ensemble"),
+    *("find", "show", "export", "lineage", "score", "compare", "stage"),
 )
 
 

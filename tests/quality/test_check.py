@@ -62,14 +62,14 @@ def test_annotators_are_compared_though_their_spans_cut_words_differently(write)
     both = [annotation(1, (0, 4, "ORG"), (15, 19, "PER")), annotation(2, (15, 19, "PER"))]
     task = {"id": 1, "data": {"text": "Acme-Brell met Orla."}, "annotations": both}
     found = Rows(spanmill.read_corpus(write(json.dumps([task]), "export.json")))
-    assert [finding.message for finding in disagreements(found)] == ['"Acme" is ORG for 1, but not for 2']
+    assert [finding.message for finding in disagreements(found)] == ['"Acme" is ORG only for annotator 1']
     (pair,) = agreement(found)
     assert (pair.annotators, pair.sentences, round(pair.f1, 1)) == (("1", "2"), 1, 66.7)
 
 
 def test_copies_without_annotators_disagree_too(rows):
     found = rows("Orla/PER left", "Orla left", "Orla/PER left", "Tam/PER left", "Tam/PER left")
-    assert summary(disagreements(found)) == [('"Orla" is PER in 2 copies, but not in one copy', [1, 2])]
+    assert summary(disagreements(found)) == [('"Orla" is PER in 2 of 3 copies', [1, 2])]
     assert not agreement(found)
 
 

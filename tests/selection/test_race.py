@@ -6,7 +6,7 @@ import pytest
 from spanmill import SpanmillError
 from spanmill.models.manifest import Mentions
 from spanmill.results import Units
-from spanmill.selection.advice import advice, candidates_of, recommended
+from spanmill.selection.advice import advice, candidates_of, curves_of, recommended
 from spanmill.selection.race import Race
 from spanmill.selection.records import Fit
 
@@ -35,7 +35,7 @@ class Bench:
         )
 
     def race(self, budget, cheapest_first=True):
-        race = Race(self, budget, lambda: self.now)
+        race = Race(self, 0, budget, lambda: self.now)
         race.run(list(self.taggers), cheapest_first=cheapest_first)
         return race
 
@@ -60,7 +60,8 @@ def test_a_costlier_tagger_is_not_started_after_one_that_did_not_fit():
     bench = Bench(crf=(4, 78, 1), large=(900, 91, 1), larger=(2000, 92, 1))
     race = bench.race(300)
     assert folds(race) == {"crf": 5} and bench.tried == {"crf", "large"}
-    assert "minutes or more" in race.left_out["large"] and "larger" in race.left_out
+    assert "--budget" in race.left_out["large"] and "larger" in race.left_out
+    assert "A larger --budget may pay: large" in " ".join(advice(candidates_of(race, 1), curves_of(race)))
 
 
 def test_a_users_own_order_is_not_taken_for_one_by_cost():
@@ -70,7 +71,7 @@ def test_a_users_own_order_is_not_taken_for_one_by_cost():
 
 def test_a_tiny_budget_gets_an_answer_unless_that_would_take_long():
     assert folds(Bench(crf=(4, 78, 1), small=(45, 86, 1)).race(1)) == {"crf": 1}
-    with pytest.raises(SpanmillError, match=r"crf: it needs .* minutes"):
+    with pytest.raises(SpanmillError, match=r"crf: it needs --budget \d+m"):
         (bench := Bench(crf=(4000, 78, 1))).race(60)
     assert bench.now < 400
 
@@ -85,7 +86,8 @@ def test_a_tiny_budget_gets_an_answer_unless_that_would_take_long():
     ],
 )
 def test_a_cheaper_tagger_wins_only_if_it_is_close(groups, f1, speed, winner, words):
-    candidates = candidates_of(Bench(groups, cheap=(1, f1, speed), large=(1, 90, 1e3)).race(900), 3_600_000)
+    race = Bench(groups, cheap=(1, f1, speed), large=(1, 90, 1e3)).race(900)
+    candidates = candidates_of(race, 3_600_000)
     assert candidates[0].tagger == "large" and candidates[0].hours == 1
-    said = " ".join(advice(candidates))
+    said = " ".join(advice(candidates, curves_of(race)))
     assert said.startswith(f"Use {winner}.") and words in said

@@ -24,7 +24,7 @@ class Checked:
 
 def check(data: str | Path, *, tagger: str | None = "crf", **reading: Any) -> Checked:
     """Raises if `data` cannot be trained on. `tagger` is cross-validated to dispute labels, unless None."""
-    spec = current_workspace().params.tagger(tagger).changed({}) if tagger else None
+    spec = current_workspace().params.tagger(tagger) if tagger else None
     corpus, source = resolve(data, ReadOptions(**reading))
 
     from spanmill.validation.gate import require_valid  # takes seconds, so mistakes above come first

@@ -24,7 +24,7 @@ from spanmill.models.manifest import CROSS_VALIDATION, read_manifest
 from spanmill.models.origin import find_model
 from spanmill.runs import Run
 from spanmill.scaffold import current_workspace
-from spanmill.selection.advice import advice, candidates_of, recommended
+from spanmill.selection.advice import advice, candidates_of, curves_of, recommended
 from spanmill.selection.bench import FoldBench, quiet
 from spanmill.selection.race import Race
 from spanmill.selection.records import Candidate, Choice
@@ -68,7 +68,7 @@ def choose(
         inputs = digest_json([learnt.subject.digest, seed, usable_cores(), types])
         run = Run(seed=seed, threads=usable_cores(), checkpoints=folder / inputs, descriptions=types)
         run.checkpoints.mkdir(exist_ok=True)
-        race = Race(FoldBench(folds, specs, run, _words_per_second), budget - (time.monotonic() - started))
+        race = Race(FoldBench(folds, specs, run, _words_per_second), started, budget)
         race.run(list(specs), cheapest_first=not taggers)
         candidates = candidates_of(race, documents * words_each)
         spec = specs[(winner := recommended(candidates)).tagger]
@@ -80,8 +80,9 @@ def choose(
     return Choice(
         tagger=winner.tagger,
         model=str(out),
-        advice=advice(candidates),
+        advice=advice(candidates, curves_of(race)),
         candidates=candidates,
+        curves=curves_of(race),
         not_compared=race.left_out,
         sentences=len(folds.examples),
         split_by="document" if folds.by_document else "sentence",

@@ -38,7 +38,7 @@ def command(data: str, tagger: str, show: int, as_json: bool, **reading: Any) ->
         f"{name} has no {', '.join(s.missing_types)}" for name, s in checked.splits.items() if s.missing_types
     ]
     lines += [
-        f"{' and '.join(a.annotators)} agree at {a.f1:.1f} F1, on {options.counted(a.sentences, 'sentence')}"
+        f"annotators {' and '.join(a.annotators)} agree at {a.f1:.1f} F1, on {a.sentences:,} sentences"
         for a in checked.agreement
     ]
     for kind, findings in checked.findings.items():

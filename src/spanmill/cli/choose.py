@@ -65,8 +65,9 @@ def _comparison(choice: "Choice") -> list[list[object]]:
 
 
 def _curves(choice: "Choice") -> list[list[str]]:
-    heading = [
-        "F1 on one fold, by sentences",
-        *(f"{p.sentences:,}" for p in choice.candidates[0].curve),
+    sizes = [f"{point.sentences:,}" for point in choice.curves[choice.tagger]]
+    rows = [[tagger, *(f"{point.f1:.1f}" for point in curve)] for tagger, curve in choice.curves.items()]
+    return [
+        ["F1 on one fold, by sentences", *sizes],
+        *(row + [""] * (1 + len(sizes) - len(row)) for row in rows),
     ]
-    return [heading, *([c.tagger, *(f"{p.f1:.1f}" for p in c.curve)] for c in choice.candidates)]

@@ -24,18 +24,21 @@ class Agreement:
 
 
 def disagreements(rows: Rows) -> list[Finding]:
-    """Each mention that some copy of its sentence lacks, whether or not the data names annotators."""
+    """Each sentence whose copies differ, whether or not the data names annotators."""
     findings = []
     for copies in _copies(rows):
+        claims, places, first_lacking = [], {}, 0
         for mark in sorted({mark for marks in copies.values() for mark in marks}):
             having = [row for row in copies if mark in copies[row]]
             if lacking := [row for row in copies if mark not in copies[row]]:
-                span = copies[having[0]][mark]
-                message = (
-                    f"{rows.quoted(having[0], span)} is {span.label} {_for(rows, having)}, "
-                    f"but not {_for(rows, lacking)}"
+                span, first_lacking = copies[having[0]][mark], lacking[0]
+                claims.append(
+                    f"{rows.quoted(having[0], span)} is {span.label} {_whose(rows, having, lacking)}"
                 )
-                findings.append(Finding(message, [rows.place(having[0], span), rows.place(lacking[0])]))
+                places[having[0], span] = rows.place(having[0], span)
+        if claims:
+            bare = [] if any(row == first_lacking for row, _ in places) else [rows.place(first_lacking)]
+            findings.append(Finding("; ".join(claims), [*places.values(), *bare]))
     return findings
 
 
@@ -85,8 +88,8 @@ def _marks(rows: Rows, row: int) -> Marks:
     return {(edges[span.start], edges[span.end], span.label): span for span in rows.spans[row]}
 
 
-def _for(rows: Rows, copies: list[int]) -> str:
-    names = dict.fromkeys(rows.facts["annotator"][row] for row in copies)
-    if None in names:
-        return "in one copy" if len(copies) == 1 else f"in {len(copies):,} copies"
-    return f"for {' and '.join(names)}"
+def _whose(rows: Rows, having: list[int], lacking: list[int]) -> str:
+    ayes, noes = (dict.fromkeys(rows.facts["annotator"][row] for row in side) for side in (having, lacking))
+    if None in ayes | noes or ayes.keys() & noes:
+        return f"in {len(having):,} of {len(having) + len(lacking):,} copies"
+    return f"only for annotator {' and '.join(ayes)}"

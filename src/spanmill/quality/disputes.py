@@ -18,6 +18,7 @@ from spanmill.taggers.protocol import Student
 log = logging.getLogger(__name__)
 
 SURE = 0.9
+_QUICK = {"crf": {"scheme": "BIO", "iterations": 50}}  # only its surest opinions count
 # Each fold trains on at most so many words, and on fewer where many types make a CRF slow.
 _MOST_WORDS, _MOST_WORDS_TIMES_TYPES = 60_000, 300_000
 
@@ -25,6 +26,7 @@ _MOST_WORDS, _MOST_WORDS_TIMES_TYPES = 60_000, 300_000
 def disputed_labels(rows: Rows, spec: TaggerSpec) -> list[Finding]:
     if not hasattr(spec.tagger_class(), "weigh"):
         raise SpanmillError(f"{spec.name} cannot say how sure it is. Choose crf or a transformer.")
+    spec = spec.changed(_QUICK.get(spec.family, {}))
     folds = Folds.of(rows.examples)
     found: list[tuple[float, Finding]] = []
     words = min(_MOST_WORDS, _MOST_WORDS_TIMES_TYPES // max(1, len(rows.examples.span_array.labels)))

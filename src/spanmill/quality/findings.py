@@ -19,7 +19,7 @@ class Place:
     context: str  # the words around it, with the mention in square brackets
 
     def __str__(self) -> str:
-        return f"{self.source}:{self.line}" + (f" ({self.annotator})" if self.annotator else "")
+        return f"{self.source}:{self.line}" + (f" (by {self.annotator})" if self.annotator else "")
 
 
 @dataclass(frozen=True)

@@ -24,12 +24,17 @@ def candidates_of(race: Race, words: int) -> list[Candidate]:
             types=_summed(fits),
             words_per_second=speed,
             hours=words / speed / 3600,
-            curve=[Point(fit.sentences, pooled_f1([fit])) for fit in race.curves[tagger]],
         )
         for tagger, gap in gaps(race.fits).items()
         for fits in [race.fits[tagger]]
         for speed in [fits[0].words_per_second or 0.0]
     ]
+
+
+def curves_of(race: Race) -> dict[str, list[Point]]:
+    return {
+        t: [Point(fit.sentences, pooled_f1([fit])) for fit in fits] for t, fits in race.curves.items() if fits
+    }
 
 
 def recommended(candidates: Sequence[Candidate]) -> Candidate:
@@ -45,10 +50,11 @@ def recommended(candidates: Sequence[Candidate]) -> Candidate:
     )
 
 
-def advice(candidates: Sequence[Candidate]) -> list[str]:
+def advice(candidates: Sequence[Candidate], curves: dict[str, list[Point]]) -> list[str]:
     chosen = recommended(candidates)
     expected = f"Use {chosen.tagger}. On new text like yours, expect an F1 of about {span(chosen.f1)}."
-    return [expected, *_rivals(chosen, candidates), *_more_labels(chosen), *_weak_types(chosen)]
+    rivals = *_rivals(chosen, candidates), *_promising(chosen.tagger, curves)
+    return [expected, *rivals, *_more_labels(curves[chosen.tagger]), *_weak_types(chosen)]
 
 
 def span(interval: Interval) -> str:
@@ -69,9 +75,19 @@ def _rivals(chosen: Candidate, candidates: Sequence[Candidate]) -> Iterator[str]
                 yield f"{speed}, and not measurably worse, though it may well be: {gap}."
 
 
-def _more_labels(chosen: Candidate) -> Iterator[str]:
-    if len(chosen.curve) > 1:
-        before, last = chosen.curve[-2:]
+def _promising(chosen: str, curves: dict[str, list[Point]]) -> Iterator[str]:
+    for tagger, curve in curves.items():
+        if (
+            len(curve) < len(curves[chosen])
+            and (lead := curve[-1].f1 - curves[chosen][len(curve) - 1].f1) > SMALL_GAP
+        ):
+            ahead = f"{lead:.1f} points ahead on {curve[-1].sentences:,} sentences"
+            yield f"A larger --budget may pay: {tagger} did not fit, but was {ahead}."
+
+
+def _more_labels(curve: list[Point]) -> Iterator[str]:
+    if len(curve) > 1:
+        before, last = curve[-2:]
         gain = last.f1 - before.f1
         outlook = "More labels are likely to help" if gain > 2 * SMALL_GAP else "More labels may add little"
         sizes = f"from {before.sentences:,} to {last.sentences:,} sentences"

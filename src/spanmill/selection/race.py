@@ -1,6 +1,7 @@
 """Spends a time budget on cross-validation, and keeps back what the winner's last training will take."""
 
 import logging
+import math
 import time
 from collections.abc import Callable, Sequence
 from typing import Protocol
@@ -31,9 +32,10 @@ class Bench(Protocol):
 class Race:
     """Each tagger climbs a learning curve on the first fold, which also shows what its training costs."""
 
-    def __init__(self, bench: Bench, seconds: float, clock: Callable[[], float] = time.monotonic) -> None:
-        self.bench, self.clock = bench, clock
-        self.deadline = clock() + seconds
+    def __init__(
+        self, bench: Bench, started: float, seconds: float, clock: Callable[[], float] = time.monotonic
+    ) -> None:
+        self.bench, self.clock, self.started, self.deadline = bench, clock, started, started + seconds
         self.curves: dict[str, list[Fit]] = {}
         self.fits: dict[str, list[Fit]] = {}  # on all the data outside a fold, from the first fold on
         self.left_out: dict[str, str] = {}
@@ -62,8 +64,8 @@ class Race:
         for words in _sizes(self.bench.training_words):
             curve.append(self._logged(tagger, self.bench.fit(tagger, first, words)))
             if not self._affords_trial(seconds := _projected(curve, self.bench.training_words)):
-                minutes = self._trial_seconds(seconds) / 60
-                self.left_out[tagger] = f"it needs a budget that leaves it {minutes:,.1f} minutes or more."
+                minutes = math.ceil((self.clock() - self.started + self._trial_seconds(seconds)) / 60)
+                self.left_out[tagger] = f"it needs --budget {minutes}m or more."
                 return seconds
         curve.append(self._logged(tagger, self.bench.fit(tagger, first, timed=True)))
         self.fits[tagger] = [curve[-1]]

@@ -34,7 +34,6 @@ class Candidate:
     types: dict[str, Mentions]
     words_per_second: float
     hours: float
-    curve: list[Point]  # on the first fold
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,6 +42,7 @@ class Choice:
     model: str  # its folder
     advice: list[str]
     candidates: list[Candidate]  # the most accurate first
+    curves: dict[str, list[Point]]  # on the first fold; also as far as those that were not compared got
     not_compared: dict[str, str]  # with the reason
     sentences: int
     split_by: str  # document or sentence

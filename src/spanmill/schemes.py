@@ -94,9 +94,9 @@ def split_tag(tag: str) -> tuple[str, str]:
     if tag in ("B", "I"):
         return tag, UNTYPED
     if len(tag) > 2 and tag[1] in "-_" and tag[0] in PREFIXES + "bi":
-        return tag[0].upper(), tag[2:]
+        return tag[0].upper(), tag[2:].strip()
     if len(tag) > 2 and tag[-2:] in ("-B", "-I", "-E", "-S"):
-        return tag[-1], tag[:-2]
+        return tag[-1], tag[:-2].strip()
     return "", OUTSIDE if tag == "o" else tag
 
 

@@ -122,6 +122,25 @@ def test_annotators_copies_stay_one_document(cli, export, form):
     assert (ana["annotator"], tam["annotator"], ana["doc_id"]) == ("ana", "tam", tam["doc_id"])
 
 
+@pytest.mark.parametrize("form", ["jsonl", "conllu", "docbin", "brat", "parquet", "label-studio"])
+def test_the_only_annotator_of_a_text_is_kept(cli, export, form):
+    spans, names = (
+        [{"start": 0, "end": 4, "label": "A"}],
+        {"Bram ran": None, "Orla left": "a@x", "Venn sat": "tam"},
+    )
+    out = export(form, [{"text": text, "spans": spans, "annotator": who} for text, who in names.items()])
+    back = cli("convert", out, *["--tag-column", "predictions"] * (form == "label-studio")).stdout
+    assert {r["text"]: r.get("annotator") for r in map(json.loads, back.splitlines())} == names
+
+
+def test_a_refusal_advises_only_what_helps(cli, export, write):
+    out = export("label-studio", [{"text": "Orla left", "spans": [[0, 4, "A"]]}])
+    told = cli("convert", out, status=1).stderr
+    assert "1 spans read" in told and "--tag-column predictions" in told and "--assume-complete" not in told
+    assert "--" not in cli("convert", write([{"text": "Orla left", "answer": "reject"}]), status=1).stderr
+    assert "--assume-complete" in cli("convert", write([{"text": "Orla left"}]), status=1).stderr
+
+
 def test_losses_are_told_and_no_folder_is_replaced(cli, write, tmp_path):
     spans = [{"start": 0, "end": 13, "label": "ORG"}, {"start": 8, "end": 13, "label": "a place"}]
     path = write([{"text": "Bank of Brell", "spans": spans, "annotator": "../ana"}])

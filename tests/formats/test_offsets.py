@@ -79,7 +79,7 @@ def test_a_bad_span_costs_its_record_and_no_more(cli, write, tmp_path):
         ("data.txt", 1, "rejected", "repeated"),
         ("data.txt", 2, "rejected", "outside its text"),
         ("data.txt", 2, "left out", "a span cannot be placed"),
-        ("data.txt", 3, "left out", "not annotated"),
+        ("data.txt", 3, "left out", "no key for spans"),
         ("data.txt", 4, "left out", "no `text`"),
     ]
     # JSON Lines keeps what is good of the record, with a mark that still keeps it from training.
@@ -144,3 +144,18 @@ def test_scores_pair_records_with_their_predictions(cli, write, crf_model, tmp_p
     expected = spanmill.evaluate(crf_model, gold, predictions=tmp_path / "p.parquet")
     assert spanmill.score(gold, tmp_path / "p.parquet").micro == expected.micro
     assert spanmill.score(gold, write(cli("convert", gold, "--to", "conll").stdout)).micro.f1 == 100
+
+
+@pytest.mark.parametrize(("left", "right"), [(0, -1), (1, 0), (1, 1)])
+def test_a_file_that_is_off_by_one_is_moved(converted, write, left, right):
+    spans = {"Zoë Venn left Brell": [(0, 8), (14, 19)], "Ask X, then\r\nTam.": [(4, 5), (13, 16)]}
+    path = write([record(t, *((s + left, e + right, "A") for s, e in own)) for t, own in spans.items()])
+    assert converted(path) == [[("Zoë Venn", "A"), ("Brell", "A")], [("X", "A"), ("Tam", "A")]]
+    assert spanmill.read(path).ledger.repaired == 4
+
+
+def test_spans_that_only_sometimes_end_inside_a_word_stay(converted, write):
+    path = write([record("Zoës Tams Brell left", (0, 3, "A"), (5, 8, "A"), (10, 15, "A"))])
+    assert converted(path) == [[("Zoë", "A"), ("Tam", "A"), ("Brell", "A")]]
+    path = write([record("Zoës Tams", (0, 3, "A"), (5, 8, "A"))])
+    assert converted(path, "--offsets", "code-points") == [[("Zoë", "A"), ("Tam", "A")]]

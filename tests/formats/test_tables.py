@@ -2,9 +2,11 @@
 
 import csv
 import io
+import re
 from datetime import date
 
 import openpyxl
+import pyarrow.compute as pc
 import pytest
 
 import spanmill
@@ -87,6 +89,47 @@ def test_an_excel_cell_is_what_it_shows_or_costs_its_sentence(tmp_path):
     assert (entry.source, entry.line, "a date" in entry.reason) == ("a.xlsx[Data]", 9, True)
 
 
+@pytest.mark.parametrize(
+    ("value", "form", "shown"),
+    [
+        (5, '"$"#,##0_);[Red]\\("$"#,##0\\)', "$5"),
+        (-5, "$#,##0", "-$5"),
+        (1234.5, '#,##0.00\\ "€"', "1,234.50 €"),
+        (5, "[$£-809]#,##0", "£5"),
+        (5, '_("$"* #,##0.00_);_("$"* \\(#,##0.00\\);_("$"* "-"??_);_(@_)', "$5.00"),
+        (1e6, "0.00E+00", "1.00E+06"),
+    ],
+)
+def test_money_and_powers_are_read_as_shown(tmp_path, value, form, shown):
+    book = workbook(path := tmp_path / "a.xlsx", Data=[HEADER, [1, value, "B-X"]])
+    book["Data"]["B2"].number_format = form
+    book.save(path)
+    assert content(path)[0] == [[shown]]
+
+
+def test_the_ledger_names_the_cell_that_cost_a_sentence(tmp_path):
+    rows = [[2, "is", "O"], [2, "#NAME?", "O"], [3, "is", "O"], [3, "it", ""], [4, "#REF!", ""], [5, "", "O"]]
+    workbook(path := tmp_path / "a.xlsx", Data=[HEADER, ROWS[0], *rows])
+    ledger = spanmill.read(path).ledger
+    cells = [(4, 2), (6, 3), (7, 2), (8, 2)]
+    assert [(e.line, e.detail) for e in ledger.entries()] == [(r, f"row {r}, column {c}") for r, c in cells]
+    assert ledger.summary()[1].endswith("2 (first at a.xlsx[Data]:4)")
+
+
+@pytest.mark.parametrize(
+    "legend",
+    [
+        [["Tag", "Meaning"], ["B-PER", "Person"], ["O", "Outside"]],
+        [["PER", "the name of a person"], ["O", "any other word"]],
+        [["Label", "Count"], ["B-PER", 1], ["B-CODE", 1], ["O", 4]],
+    ],
+)
+def test_a_legend_is_no_data(tmp_path, legend):
+    workbook(path := tmp_path / "a.xlsx", Legend=legend, Data=ROWS)
+    assert content(path) == (TOKENS, SPANS)
+    assert [entry.source for entry in spanmill.read(path).ledger.entries()] == ["a.xlsx[Legend]"]
+
+
 def test_a_header_in_unknown_words_is_noted(write):
     (entry,) = spanmill.read(write(as_csv(TABLES["other names"]))).ledger.entries()
     assert (entry.line, entry.reason) == (1, "a row without tags is read as the header")
@@ -105,12 +148,46 @@ def test_a_sentence_that_is_not_labelled_yet_is_no_example(write):
     assert content(path) == (TOKENS, SPANS) and len(spanmill.read(path, assume_complete=True)) == 3
 
 
-def test_annotators_copies_share_a_document(write):
-    rows = [[*row, who] for who in ("ana", "tam") for row in ROWS]
-    table = spanmill.read(write(as_csv([[*HEADER, "annotator"], *rows]))).table
-    ids = table["doc_id"].to_pylist()
-    assert table["annotator"].to_pylist() == ["ana", "ana", "tam", "tam"]
+@pytest.mark.parametrize("form", ["in blocks", "by turns", "sheets", "files"])
+def test_annotators_copies_share_a_document(write, tmp_path, form):
+    rows = [[*row, who] for row in ROWS for who in ("ana", "tam")]
+    if form == "sheets":
+        workbook(path := tmp_path / "a.xlsx", ana=[HEADER, *ROWS], tam=[HEADER, *ROWS])
+    elif form == "files":
+        (path,) = {write(as_csv([HEADER, *ROWS]), f"work/{who}.csv").parent for who in ("ana", "tam")}
+    else:
+        path = write(
+            as_csv([[*HEADER, "annotator"], *(rows if form == "by turns" else rows[::2] + rows[1::2])])
+        )
+    examples = spanmill.read(path)
+    examples = examples.take(pc.sort_indices(examples.table["annotator"]))
+    ids = examples.table["doc_id"].to_pylist()
+    assert examples.table["annotator"].to_pylist() == ["ana", "ana", "tam", "tam"]
+    assert (examples.table["tokens"].to_pylist(), examples.spans()) == (TOKENS * 2, SPANS * 2)
     assert ids[:2] == ids[2:] and ids[0] != ids[1]
+
+
+def test_spaces_around_a_type_are_no_part_of_it(write):
+    assert content(write("word,tag\nNew,B- LOC\nBrell,I-LOC\n"))[1] == [(Span(0, 2, "LOC"),)]
+
+
+@pytest.mark.parametrize(
+    ("usual", "slip", "message"),
+    [
+        *(("PER", slip, "is not a tag") for slip in ("0", "-", "_", "None", "N/A")),
+        ("B-PER", "B-LOC?", "is not a tag"),
+        *(("B-PER", slip, "holds several tags") for slip in ("B-LOC/B-ORG", "B-PER I-PER O", "B-LOC O")),
+        *(("B-PER", slip, "differs from the type 'PER'") for slip in ("i-per", "B-PER.")),
+    ],
+)
+def test_a_slip_does_not_become_a_type(write, usual, slip, message):
+    lists = [{"tokens": ["Zoë", "Tam"], "tags": [usual] * 2}] * 2 + [{"tokens": ["it"], "tags": [slip]}]
+    for path, column in (
+        (write(f"word,tag\nZoë,{usual}\nit,{slip}\nTam,{usual}\n"), 2),
+        (write(lists, "lists"), "tags"),
+    ):
+        with pytest.raises(SpanmillError, match=f":3: '{re.escape(slip)}' {message}"):
+            spanmill.read(path, tag_column=column)
 
 
 def test_gold_and_predicted_columns_have_names(write):

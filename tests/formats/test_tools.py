@@ -211,3 +211,9 @@ def test_docbin_unknown_tokens_and_span_groups(converted, tmp_path):
 def test_faults_name_their_cause(write, name, content, message):
     with pytest.raises(SpanmillError, match=message):
         spanmill.read(write(content, name))
+
+
+def test_pubtator_notes_a_repeated_document_but_no_padding_of_stated_words(write):
+    examples = spanmill.read(write(PUBTATOR.replace("Venn\tPER", "Venn  \tPER") * 2))
+    assert (examples.ledger.kept, len(examples.table["doc_id"].unique())) == (4, 1)
+    assert [entry.line for entry in examples.ledger.entries() if "repeated" in entry.reason] == [7]

@@ -1,5 +1,6 @@
 import json
 
+import openpyxl
 import pytest
 from click.testing import CliRunner
 
@@ -19,6 +20,7 @@ SAVED = {
     "title and empty rows": ("Table 5, macro-F1\n,,\n" + CLEAN.replace("\n", "\n\n") + ",,\n").encode(),
     "empty columns": ",,crf,bert,\n,café,80.5,90.25,\n,fin,n/a,70,\n".encode(),
     "corpus last, and remarks": "crf,Notes,bert,corpus\n80.5,rerun,90.25,café\n,,70,fin\n".encode(),
+    "pandas index": ",corpus,crf,bert\n0,café,80.5,90.25\n1,fin,,70\n".encode(),
     "comments": f"```csv\n# a, b, c, d\n{CLEAN}```\n".encode(),
 }
 
@@ -51,11 +53,31 @@ def test_every_way_of_saving_reads_alike(form, path):
         ("corpus,a,b\nx,1,2\n,3,4\n", ":3: the row has no corpus name"),
         ("corpus;a;b\nx;1,234;2.5\n", ":2: the comma in '1,234' is ambiguous"),
         ("corpus,a,b\nx,85%,0.9\n", ":2: '0.9' stands among percentages"),
+        ("corpus,sentences,a\nx,90,80\n", ":1: the column 'sentences' holds counts"),
+        ("corpus,Sätze,a\nx,3400,80\ny,940,70\n", ":1: the column 'Sätze' holds counts"),
+        ("corpus,a,b\nx,84.1,0.88\ny,21.5,1\n", ":1: 'b' is scored from 0 to 1, and 'a' from 0 to 100"),
     ],
 )
 def test_a_bad_table_is_explained(text, message, path):
     path.write_text(text, encoding="utf-8")
     with pytest.raises(SpanmillError, match=f"table.csv.*{message}"):
+        read_table(path)
+
+
+def test_a_system_may_fail_everywhere(path):
+    path.write_text("corpus,a,b,c\nx,84.1%,0,0.5%\n")
+    assert read_table(path) == {"x": {"a": 84.1, "b": 0, "c": 0.5}}
+
+
+def test_a_workbook_with_one_sheet_is_read(tmp_path):
+    book, path = openpyxl.Workbook(), tmp_path / "table.xlsx"
+    for row in (["Results"], ["corpus", "crf", "bert"], ["news", 80.5, 90], ["fin", 70]):
+        book.active.append(row)
+    book.save(path)
+    assert read_table(path) == {"news": {"crf": 80.5, "bert": 90}, "fin": {"crf": 70, "bert": None}}
+    book.copy_worksheet(book.active)
+    book.save(path)
+    with pytest.raises(SpanmillError, match="2 filled sheets"):
         read_table(path)
 
 

@@ -12,6 +12,7 @@ from spanmill.api.reading import choose_split, read_corpus, resolve, resolve_qui
 from spanmill.errors import SpanmillError
 from spanmill.formats.options import RUNNING_TEXT, ReadOptions, Unit
 from spanmill.formats.pairing import paired
+from spanmill.formats.sides import PREDICTED, side_of
 from spanmill.ledger import ILLEGAL_TAGS
 from spanmill.models.labels import Relabelled, check_label_map
 from spanmill.models.model import Model
@@ -41,8 +42,8 @@ def score(
 ) -> Scores:
     """Score by exact match. Each side is a path, a corpus's test split, `Examples`, or lists of tags.
 
-    With one path, gold and predicted are its last two columns. By default illegal tags are read as
-    conlleval reads them; `strict` discards their spans. The last three options are gold's.
+    One path holds both sides, under their names or as its last two columns. By default illegal tags are
+    read as conlleval reads them; `strict` discards their spans. The last three options are gold's.
     """
     options = ReadOptions(tag_column=tag_column, offsets=offsets, assume_complete=assume_complete)
     options = replace(options, repair="discard" if strict else "conlleval", whole_records=True)
@@ -94,8 +95,16 @@ def evaluate(
 def _one_file(path: Labelled, options: ReadOptions) -> tuple[SpanArray, SpanArray]:
     if not isinstance(path, str | Path):
         raise SpanmillError("give the predictions too, or one file with both.")
-    gold, scheme, gold_rows = _read(path, replace(options, tag_column=-2))
-    predicted, _, rows = _read(path, replace(options, tag_column=-1, scheme=scheme, predictions=True))
+    if options.tag_column is not None:
+        raise SpanmillError(
+            f"{path}: --tag-column is for gold in a file of its own. In one file, name the two sides "
+            "`gold` and `predictions`."
+        )
+    options = replace(options, both_sides=True)
+    gold, scheme, gold_rows = _read(path, options)
+    predicted, _, rows = _read(path, replace(options, scheme=scheme, predictions=True))
+    if gold_rows and rows and not gold_rows.table["text"].null_count:
+        return align(gold_rows, paired(gold_rows, rows) or rows)
     if gold_rows and rows and len(gold_rows) < len(rows):  # some gold was left out
         predicted = rows.take(np.flatnonzero(np.isin(rows.table["line"], gold_rows.table["line"]))).span_array
     if len(gold.labels) > 1 and predicted.labels and not set(gold.labels) & set(predicted.labels):
@@ -107,6 +116,8 @@ def _one_file(path: Labelled, options: ReadOptions) -> tuple[SpanArray, SpanArra
 
 
 def _two_sides(gold: Labelled, predicted: Labelled, options: ReadOptions) -> tuple[SpanArray, SpanArray]:
+    if side_of(str(options.tag_column)) == PREDICTED and str(gold) == str(predicted):
+        raise SpanmillError(f"{gold}: --tag-column chooses the gold, not the predictions. Leave it out.")
     truth, scheme, truth_rows = _read(gold, options)
     # A file of predictions often repeats the gold tags before its own.
     is_flat = truth_rows is None or len(truth.outermost()) == len(truth)

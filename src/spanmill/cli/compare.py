@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 def command(table: Path, alpha: float, missing: Literal["keep", "zero"], as_json: bool) -> None:
     """Test whether systems differ across corpora.
 
-    TABLE is a CSV file with a row for each corpus and a column for each system. Higher scores are better.
+    TABLE is a CSV or Excel file with a row for each corpus and a column for each system. Higher is better.
     """
     from spanmill.stats import compare
 

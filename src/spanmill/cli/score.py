@@ -17,7 +17,7 @@ from spanmill.cli import options
 @options.importing
 @options.as_json
 def command(gold: str, predicted: str | None, as_json: bool, **choices: Any) -> None:
-    """Score PREDICTED against GOLD, or the last two columns of one file."""
+    """Score PREDICTED against GOLD, or one file that holds both."""
     from spanmill.api.scoring import score
 
     options.print_scores(score(gold, predicted, **choices), as_json)

@@ -10,6 +10,7 @@ from spanmill.errors import SpanmillError
 from spanmill.formats.json_files import read_records
 from spanmill.formats.options import RUNNING_TEXT, ReadOptions, Source
 from spanmill.formats.records import Record, records_of
+from spanmill.formats.sides import with_side_key
 from spanmill.formats.span_records import has_tags
 from spanmill.formats.tag_lists import read_tag_lists
 from spanmill.ledger import Ledger
@@ -23,6 +24,8 @@ def read_parquet(source: Source, options: ReadOptions) -> Examples | list[Record
 
 
 def _read_arrow(table: pa.Table, source: Source, options: ReadOptions) -> Examples | list[Record]:
+    first = table.slice(0, 1).to_pylist()
+    options = with_side_key(first, source, options)
     if set(SCHEMA.names) <= set(table.column_names) and options.tag_column is None:
         if RUNNING_TEXT in table.column_names:
             return list(records_of(Examples(table)))
@@ -30,7 +33,7 @@ def _read_arrow(table: pa.Table, source: Source, options: ReadOptions) -> Exampl
         return Examples(ours, Ledger(pc.sum(pc.list_value_length(ours["spans"]), min_count=0).as_py()))
     if not len(table):
         raise SpanmillError(f"{source.path}: it holds no records.")
-    if has_tags(table.slice(0, 1).to_pylist()[0], options):
+    if has_tags(first[0], options):
         return read_tag_lists(table, source, np.arange(1, len(table) + 1), options)
     rows = (row for batch in table.to_batches(4096) for row in batch.to_pylist())
     return read_records(enumerate(rows, 1), source, options)

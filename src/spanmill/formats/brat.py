@@ -13,6 +13,7 @@ from spanmill.formats.records import RELATIONS, Mention, Record, records_of
 from spanmill.tables import Examples
 
 _SPAN = re.compile(r"T\S*\s+(\S.*?) +(\d+) (?:\d+;\d+ )*(\d+)(?:\s(.*))?")
+_ANNOTATOR_FILE = "annotator.conf"
 _NOT_IN_TYPES = re.compile(r"[^\w-]")
 
 
@@ -24,7 +25,14 @@ def read_brat(source: Source, options: ReadOptions) -> list[Record]:
     lines = list(enumerate(map(str.strip, re.split(r"\r*\n|\r", read_text(source.path))), 1))
     mentions = [_mention(line, number) for number, line in lines if re.match(r"T\S*\d\s", line)]
     note = RELATIONS if any(re.match(r"[REAMN*]\d*\s", line) for _, line in lines) else ""
-    return [Record(source, 1, read_text(other), mentions, unconfirmed=True, note=note)]
+    who = _annotator(source.path.parent)
+    return [Record(source, 1, read_text(other), mentions, annotator=who, unconfirmed=True, note=note)]
+
+
+def _annotator(folder: Path) -> str | None:
+    """The name that `write_brat` left, unless the folder has since been copied for somebody else."""
+    name = read_text(file) if (file := folder / _ANNOTATOR_FILE).exists() else None
+    return name if name and brat_name(name) == folder.resolve().name else None
 
 
 def _mention(line: str, number: int) -> Mention:
@@ -44,7 +52,9 @@ def write_brat(examples: Examples, folder: Path) -> None:
         stem = folder / brat_name(annotator or "") / f"{number:0{len(str(len(examples)))}}"
         while stem.with_suffix(".txt").exists():
             stem = stem.with_name(f"{stem.name}b")
-        stem.parent.mkdir(exist_ok=True)
+        if annotator and not stem.parent.exists():
+            stem.parent.mkdir()
+            stem.with_name(_ANNOTATOR_FILE).write_bytes(annotator.encode())
         text, mentions = _joined([record for _, record in rows])
         stem.with_suffix(".txt").write_bytes(text.encode())
         stem.with_suffix(".ann").write_bytes("".join(_lines(text, mentions)).encode())

@@ -10,6 +10,7 @@ from spanmill.errors import SpanmillError
 from spanmill.formats.layout import TITLE_ROWS, find_header, find_tag_columns, find_token_column, role_of
 from spanmill.formats.lines import Cells, Lines, as_mask
 from spanmill.formats.options import ReadOptions, Source
+from spanmill.formats.sides import side_column
 from spanmill.formats.tagged import from_tags, refuse_slips
 from spanmill.schemes import Tags, is_tag
 from spanmill.spans import Ints, Mask
@@ -23,11 +24,15 @@ def read_columns(source: Source, text: str, options: ReadOptions) -> Examples:
     header = find_header([line.split() for line in lines.text[:TITLE_ROWS].to_pylist()])
     lines.plain[: header or 0] = False  # titles
     cells, width = _split(lines)
-    is_token = lines.plain & ~_heading(lines, cells)
+    heading = _heading(lines, cells)
+    is_token = lines.plain & ~heading
     rows = np.flatnonzero(is_token)
     sample = [cells.column(rows[:: 1 + len(rows) // _SAMPLE_ROWS], i).to_pylist() for i in range(width)]
     chosen = options.tag_column
-    if chosen is None:
+    names = [cells.column(np.flatnonzero(heading), i).to_pylist() for i in range(width)]
+    if (side := side_column(sample, list(map("".join, names)), source, options)) is not None:
+        tag_columns = [side]
+    elif chosen is None:
         tag_columns = find_tag_columns(sample, source.path, only_last=options.last_tags)
     else:
         tag_columns = [_index(chosen, width, source)]

@@ -43,7 +43,7 @@ def read_conllu(source: Source, text: str, options: ReadOptions) -> Examples:
         pa.array([token for row in rows for token in row.tokens], pa.string()),
         [tags],
         options,
-        dict.fromkeys(unknown, UNKNOWN_TAGS),
+        {row: Entry("left out", UNKNOWN_TAGS, source.name, rows[row].line) for row in unknown},
         offsets=offsets_to_arrow(tags.bounds, *np.concatenate([row.edges for row in rows]).T),
         text=pa.array([row.text for row in rows], pa.string()),
         doc_id=pa.array([row.doc_id for row in rows], pa.string()),

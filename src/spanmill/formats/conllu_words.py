@@ -9,6 +9,7 @@ from spanmill.errors import SpanmillError, unknown_name
 from spanmill.formats.layout import holds_chunks
 from spanmill.formats.lines import numbered_lines
 from spanmill.formats.options import CHOOSE_COLUMN, ReadOptions, Source
+from spanmill.formats.sides import side_column
 from spanmill.schemes import OUTSIDE, is_tag
 
 UNKNOWN, EMPTY = "_", "*"
@@ -34,7 +35,9 @@ def sentences(source: Source, text: str, names: list[str]) -> Iterator[Sentence]
             if sentence.words:
                 yield sentence
                 sentence = Sentence()
-        elif line.startswith("#") and (names[0] == "id" or len(cells) != len(names)):
+        elif line.startswith("#") and (
+            names[0] == "id" or len(cells) != len(names) or "global.columns" in line
+        ):
             if comment := _COMMENT.match(line.rstrip()):
                 sentence.comments[comment[1]] = comment[2] or ""
         elif len(cells) != len(names):
@@ -61,6 +64,8 @@ def find_tags(source: Source, text: str, names: list[str], options: ReadOptions)
         chosen = names[chosen - (chosen > 0)].replace("misc", "misc:")
     if chosen is None:
         keys = [key for key, values in found.items() if _holds_tags(key, values)]
+        if (side := side_column([found[key] for key in keys], keys, source, options)) is not None:
+            keys = [keys[side]]
         keys = [key for key in keys if set(found[key]) != {OUTSIDE}] or keys[:1]
         keys = keys[-1:] if options.last_tags else keys
     elif not (keys := [key for key in found if str(chosen).lower() in (key, key.removeprefix("misc:"))]):

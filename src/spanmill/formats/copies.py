@@ -1,29 +1,61 @@
 """Finds annotators' copies in different files, and the records that nobody seems to have looked at."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import PurePosixPath
 
+import pyarrow as pa
+import pyarrow.compute as pc
+
 from spanmill.formats.records import Record
+from spanmill.tables import Examples
 
 _CHANCE = 0.001  # below which a run of records without spans is no coincidence
 
 
 def name_annotators(records: Sequence[Record]) -> Sequence[Record]:
+    annotator_of = _annotators((record.text, record.source.name) for record in records)
+    return [r._replace(annotator=r.annotator or annotator_of.get(r.source.name)) for r in records]
+
+
+def name_copies(parts: list[Examples]) -> list[Examples]:
+    """The same for files or sheets of tags."""
+    if len(parts) < 2 or not all(parts):
+        return parts
+    texts = [pc.binary_join(part.table["tokens"].combine_chunks(), " ") for part in parts]
+    if 2 * (sum(map(len, texts)) - len(pa.chunked_array(texts).unique())) < min(map(len, texts)):
+        return parts  # too few repeats, which is quicker to see
+    names = [part.table["source"][0].as_py() or "" for part in parts]
+    annotator_of = _annotators((text, name) for own, name in zip(texts, names) for text in own.to_pylist())
+    return [
+        part.with_columns({"annotator": part.table["annotator"].fill_null(annotator_of[name])})
+        if name in annotator_of
+        else part
+        for part, name in zip(parts, names)
+    ]
+
+
+def _annotators(texts_and_files: Iterable[tuple[str, str]]) -> dict[str, str]:
     """A file is an annotator's if most of its texts are in other files too. Its name or folder says whose."""
     holders: dict[str, dict[str, None]] = defaultdict(dict)
-    for record in records:
-        holders[record.text][record.source.name] = None
+    for text, name in texts_and_files:
+        holders[text][name] = None
     texts = Counter(name for names in holders.values() for name in names)
     shared = Counter(name for names in holders.values() if len(names) > 1 for name in names)
     annotator_of = {}
     for names in {tuple(names) for names in holders.values() if len(names) > 1}:
-        paths = {name: PurePosixPath(name) for name in names if 2 * shared[name] > texts[name]}
+        paths = {name: _as_path(name) for name in names if 2 * shared[name] > texts[name]}
         by_folder = len({path.stem for path in paths.values()}) < len(paths)
         for name, path in paths.items():
             if by_folder or name not in annotator_of:
                 annotator_of[name] = str(path.parent) if by_folder else path.stem
-    return [r._replace(annotator=r.annotator or annotator_of.get(r.source.name)) for r in records]
+    return annotator_of
+
+
+def _as_path(name: str) -> PurePosixPath:
+    """A workbook is like a folder of sheets."""
+    return PurePosixPath(re.sub(r"(?i)\.xls[xm]\[(.*)\]$", r"/\1.sheet", name))
 
 
 def drop_untouched(records: Sequence[Record]) -> Sequence[Record]:

@@ -19,6 +19,7 @@ from spanmill.formats.layout import (
 )
 from spanmill.formats.lines import as_mask
 from spanmill.formats.options import SPLIT, ReadOptions, Source
+from spanmill.formats.sides import side_column
 from spanmill.schemes import OUTSIDE, is_tag
 from spanmill.spans import Mask
 
@@ -93,11 +94,8 @@ def _tag_columns(
     sample: list[list[str]], names: list[str], source: Source, options: ReadOptions
 ) -> list[int]:
     roles, chosen = [role_of(name) for name in names], options.tag_column
-    tagged = [index for index, role in enumerate(roles) if role == "tag"]
-    predicted = [index for index in tagged if "pred" in names[index].lower()]
-    # `score` asks for the last two columns, but a header knows better where gold and predictions are.
-    if (len(tagged), len(predicted)) == (2, 1) and (chosen in (-2, -1) or options.last_tags):
-        return [index for index in tagged if (index in predicted) != (chosen == -2)]
+    if (side := side_column(sample, names, source, options)) is not None:
+        return [side]
     if isinstance(chosen, int):
         used = [index for index, cells in enumerate(sample) if any(cells)]
         if not 1 <= abs(chosen) <= used[-1] + 1:

@@ -13,6 +13,7 @@ from spanmill.formats.label_studio import as_task, find_text_key, read_task
 from spanmill.formats.options import CHOOSE_COLUMN, SPLIT, ReadOptions, Source
 from spanmill.formats.prodigy import BINARY, is_prodigy, merge_binary, read_prodigy
 from spanmill.formats.records import Record, records_of
+from spanmill.formats.sides import with_side_key
 from spanmill.formats.span_records import Json, has_tags, read_span_record
 from spanmill.tables import Examples
 
@@ -27,6 +28,8 @@ def read_json(source: Source, text: str, options: ReadOptions) -> Examples | lis
     _, first = next(parse_records(source, text), (0, None))
     if first is None:
         raise SpanmillError(f"{source.path}: the file holds no records.")
+    sample = islice(parse_records(source, text), None if as_task(first) else _SAMPLE_RECORDS)
+    options = with_side_key((record for _, record in sample), source, options)
     if not has_tags(first, options):
         return read_records(parse_records(source, text), source, options)
     examples = read_json_tags(source, text, lambda: parse_records(source, text), options)
@@ -50,9 +53,8 @@ def read_records(numbered: Iterable[tuple[int, Json]], source: Source, options: 
             named = given | {"text": given[text_key]} if text_key in given else given
             records.append(read_span_record(named, source, line, options))
     if options.tag_column and not any(record.mentions for record in records):
-        raise SpanmillError(
-            f"{source.path}: no spans are under {options.tag_column!r}. Correct {CHOOSE_COLUMN}."
-        )
+        remedy = "Put the predicted spans there" if options.predictions else f"Correct {CHOOSE_COLUMN}"
+        raise SpanmillError(f"{source.path}: no spans are under {options.tag_column!r}. {remedy}.")
     return list(merge_binary(records)) if any(record.partial == BINARY for record in records) else records
 
 

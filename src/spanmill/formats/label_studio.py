@@ -12,6 +12,8 @@ from spanmill.formats.records import NOT_ANNOTATED, RELATIONS, Mention, Record, 
 from spanmill.formats.span_records import Json
 from spanmill.tables import Examples
 
+ONLY_PREDICTED = "it has only predictions"
+_NOBODY = "spanmill"  # the model version of labels without an annotator
 _ADDRESS = re.compile(r"(https?://|s3://|gs://|azure-blob://|/data/)\S+")
 _MIN_KEYS = ("annotation_id", "annotator", "lead_time", "created_at", "updated_at", "id")
 
@@ -61,8 +63,11 @@ def read_task(
     control = options.tag_column
     if control == "predictions" or (options.predictions and not annotations):
         annotations, control = _dicts(task, "predictions"), None
+    if not annotations and options.predictions:
+        return [base]
     if not annotations:
-        return [base if options.predictions else base._replace(dropped=NOT_ANNOTATED)]
+        guesses = [m for prediction in _dicts(task, "predictions") for m in _mentions(prediction)]
+        return [base._replace(mentions=guesses, dropped=ONLY_PREDICTED if guesses else NOT_ANNOTATED)]
     absent = not text or (text_key and text_key not in texts) or _ADDRESS.fullmatch(text)
     return [
         base._replace(
@@ -84,9 +89,10 @@ def _dropped(annotation: Json) -> str:
 def _annotator(annotation: Json, *, several: bool) -> str | None:
     who = annotation.get("completed_by")
     who = who.get("email") or who.get("id") if isinstance(who, dict) else who
-    return name_of(who) or (
-        name_of(annotation.get("model_version") or annotation.get("id")) if several else None
-    )
+    version = annotation.get("model_version")
+    if several:
+        return name_of(who) or name_of(version or annotation.get("id"))
+    return name_of(who) or (None if version == _NOBODY else name_of(version))
 
 
 def _mentions(annotation: Json, control: int | str | None = None) -> Iterator[Mention]:
@@ -134,4 +140,4 @@ def _prediction(record: Record) -> Json:
         {"id": f"s{number}", "from_name": "label", "to_name": "text", "type": "labels", "value": value}
         for number, value in enumerate(values, 1)
     ]
-    return {"model_version": record.annotator or "spanmill", "result": results}
+    return {"model_version": record.annotator or _NOBODY, "result": results}

@@ -27,8 +27,8 @@ class NoTags(SpanmillError):
     def __init__(self, path: Path) -> None:
         super().__init__(
             f"{path}: no column holds entity tags such as O and B-PER. Expected one token and its tag a "
-            f"line. If the tags look otherwise, name their column with {CHOOSE_COLUMN}. From an annotation "
-            "tool, export JSON."
+            f"line, with the letter O outside mentions. If the tags look otherwise, name their column with "
+            f"{CHOOSE_COLUMN}. From an annotation tool, export JSON."
         )
 
 

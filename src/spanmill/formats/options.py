@@ -29,6 +29,7 @@ class ReadOptions:
     mark_partial: bool = False  # keep partly labelled records that have spans, and say so in `PARTIAL`
     predictions: bool = False  # a tagger's output, which must not lose a record or a span
     last_tags: bool = False  # of several columns of tags, take the last and not all as levels
+    both_sides: bool = False  # the file must hold gold and predictions; `predictions` says which to read
     repair: Repair = "conlleval"
     scheme: str | None = None
 

@@ -41,6 +41,8 @@ def place(record: Record, unit: Unit) -> Placed:
     found, split = [], set()
     for mention, edges in zip(record.mentions, readings):
         repairs = [REASONS[unit]] if edges != mention[:2] else []
+        if mention.repair:
+            repairs.append(mention.repair)
         if mention.refusal or mention.label == OUTSIDE:
             placed.enter("rejected", mention.refusal or "labelled O", mention)
         elif not mention.fault and agrees(text, edges, mention):

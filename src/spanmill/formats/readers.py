@@ -16,6 +16,8 @@ from spanmill.formats.docbin import read_docbin
 from spanmill.formats.excel import read_excel
 from spanmill.formats.options import ReadOptions, Source
 from spanmill.formats.records import Record
+from spanmill.formats.sides import OneSide
+from spanmill.formats.workbooks import WORKBOOKS
 from spanmill.tables import Examples
 
 MAX_TEXT_BYTES = 1 << 30  # Arrow's 32-bit offsets must hold a decoded file
@@ -26,8 +28,7 @@ Read = Examples | list[Record]
 BY_SUFFIX: dict[str, Callable[[Source, ReadOptions], Read]] = {
     ".parquet": read_parquet,
     ".spacy": read_docbin,
-    ".xlsx": read_excel,
-    ".xlsm": read_excel,
+    **dict.fromkeys(WORKBOOKS, read_excel),
     ".ann": read_brat,
 }
 BY_CONTENT: list[tuple[Callable[[str], object], Callable[[Source, str, ReadOptions], Read]]] = [
@@ -38,17 +39,24 @@ BY_CONTENT: list[tuple[Callable[[str], object], Callable[[Source, str, ReadOptio
     (conllu.OPENING.match, conllu.read_conllu),
     (find_delimiter, read_delimited),
 ]
+_ONE_SIDED = (read_docbin, read_brat, read_brackets, webanno.read_webanno, pubtator.read_pubtator)
 
 
 def read_file(source: Source, options: ReadOptions) -> Read:
     suffix = ".ann" if other_half(source.path) else source.path.suffix.lower()
-    if suffix in BY_SUFFIX:
-        return BY_SUFFIX[suffix](source, options)
-    if suffix in (".xls", ".ods", ".xlsb", ".numbers"):
-        raise SpanmillError(f"{source.path}: this kind of spreadsheet is not read. Save it as .xlsx or CSV.")
+    text = [] if suffix in BY_SUFFIX else [_text(source)]
+    read: Callable[..., Read] = BY_SUFFIX.get(suffix) or next(
+        (read for fits, read in BY_CONTENT if fits(text[0])), read_columns
+    )
+    if options.both_sides and read in _ONE_SIDED:
+        raise OneSide(source.path)
+    return read(source, *text, options)
+
+
+def _text(source: Source) -> str:
     if source.path.stat().st_size > MAX_TEXT_BYTES:
         raise SpanmillError(f"{source.path}: larger than the limit of 1 GiB. Split it into several files.")
     text = read_text(source.path)
     if re.match(r"\s*<\?xml", text):
         raise SpanmillError(f"{source.path}: XML is not read. Convert it to columns or JSON Lines.")
-    return next((read for fits, read in BY_CONTENT if fits(text)), read_columns)(source, text, options)
+    return text

@@ -12,14 +12,17 @@ from spanmill.errors import SpanmillError
 from spanmill.files import files_under
 from spanmill.formats.arrow import HUB_PREFIX, is_saved_dataset, read_dataset
 from spanmill.formats.companions import LABEL_FILE, other_half
-from spanmill.formats.copies import drop_untouched, name_annotators
+from spanmill.formats.copies import drop_untouched, name_annotators, name_copies
 from spanmill.formats.documents import name_documents
+from spanmill.formats.label_studio import ONLY_PREDICTED
 from spanmill.formats.options import SPLIT, ReadOptions, Source
 from spanmill.formats.readers import Read, read_file
 from spanmill.formats.records import NOT_ANNOTATED, Record
 from spanmill.formats.rows import from_records
+from spanmill.formats.span_records import NO_KEY
 from spanmill.formats.splits import by_record, by_split, refuse_rivals, split_of
 from spanmill.formats.zips import is_unpacked, is_zip, unpacked
+from spanmill.ledger import Ledger
 from spanmill.tables import Corpus, Examples
 
 _NOT_DATA = re.compile(
@@ -105,22 +108,37 @@ def _each_file(paths: Sequence[Path], root: Path, prefix: Path, options: ReadOpt
 def _rows(read: Iterable[Read], place: Path, options: ReadOptions) -> Examples:
     """The records of all files are judged together, since they may be copies of each other."""
     parts: list[Examples] = []
+    dropped: set[str] = set()
     for are_records, group in groupby(read, lambda part: isinstance(part, list)):
         files = list(group)
         if not are_records:
-            parts += [part for part in files if isinstance(part, Examples)]
+            tagged = [part for part in files if isinstance(part, Examples)]
+            # Copies of documents are known by their ids.
+            parts += (
+                name_copies(tagged) if all(part.table["doc_id"].null_count for part in tagged) else tagged
+            )
             continue
         records: Sequence[Record] = list(chain.from_iterable(f for f in files if isinstance(f, list)))
         records = name_annotators(records) if len(files) > 1 else records
         parts.append(from_records(records if options.trusting else drop_untouched(records), options))
+        dropped |= set() if len(parts[-1]) else {record.dropped for record in records} - {NO_KEY}
     examples = Examples.concatenate(parts)
-    if not len(examples) and (entries := examples.ledger.entries()):
-        first = f"{entries[0].source}:{entries[0].line}: {entries[0].detail or entries[0].reason}."
-        raise SpanmillError(
-            "\n".join([f"{place}: every record was left out. {first}", *examples.ledger.summary()])
-            + "\nCorrect or finish the labels. If what is not labelled is no entity, pass --assume-complete."
-        )
+    if not len(examples) and examples.ledger.entries():
+        raise _all_left_out(examples.ledger, dropped, place)
     return examples
+
+
+def _all_left_out(ledger: Ledger, dropped: set[str], place: Path) -> SpanmillError:
+    """No option brings back what was left out for a reason in `dropped`."""
+    first, remedy = ledger.entries()[0], "Correct or finish the labels."
+    if ONLY_PREDICTED in dropped:
+        remedy += " To read the predictions as labels, pass --tag-column predictions."
+    elif ledger.counts("left out").keys() - dropped:
+        remedy += " If what is not labelled is no entity, pass --assume-complete."
+    cause = (
+        f"{place}: every record was left out. {first.source}:{first.line}: {first.detail or first.reason}."
+    )
+    return SpanmillError("\n".join([cause, *ledger.summary(), remedy]))
 
 
 def _data_files(folder: Path) -> list[Path]:

@@ -23,6 +23,7 @@ class Mention(NamedTuple):
     gapped: bool = False  # `stated` may skip words
     refusal: str = ""  # why it is no mention, although the record is sound
     fault: str = ""  # why it cannot be read
+    repair: str = ""  # why its offsets are not the file's
 
 
 class Record(NamedTuple):

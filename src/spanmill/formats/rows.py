@@ -14,6 +14,7 @@ from spanmill.formats.documents import content_id
 from spanmill.formats.options import PARTIAL, RUNNING_TEXT, SPLIT, ReadOptions
 from spanmill.formats.placing import FAULTY, Placed, place
 from spanmill.formats.records import ONE_SENTENCE, Record
+from spanmill.formats.shifts import with_usual_offsets
 from spanmill.formats.units import depends_on_unit, find_unit
 from spanmill.ledger import Entry, Ledger
 from spanmill.spans import Span, SpanArray, bounds_of
@@ -48,6 +49,7 @@ def _usable(records: Sequence[Record], options: ReadOptions, entries: list[Entry
     """The records that are examples. What happens to each is added to `entries`."""
     for source, group in groupby(records, lambda record: record.source):
         of_file = list(group)
+        of_file = of_file if options.offsets else with_usual_offsets(of_file)
         unit = options.offsets or find_unit(of_file)
         for record in of_file:
             broken = not record.text.isascii() and _SURROGATE.search(record.text)

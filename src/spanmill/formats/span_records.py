@@ -5,7 +5,6 @@ from typing import Any
 
 from spanmill.formats.options import PARTIAL, RUNNING_TEXT, SPLIT, ReadOptions, Source
 from spanmill.formats.records import (
-    NOT_ANNOTATED,
     ONE_SENTENCE,
     RELATIONS,
     Mention,
@@ -17,6 +16,7 @@ from spanmill.formats.records import (
 from spanmill.formats.tag_lists import TAG_KEYS, TOKEN_KEYS
 
 Json = dict[str, Any]
+NO_KEY = "no key for spans"
 _OUR_KEYS = ("spans", "entity_mentions")
 SPAN_KEYS = (*_OUR_KEYS, "entities", "label", "labels", "annotations", "ents")
 _LABEL_KEYS = ("label", "type", "entity_type", "entity_group", "entity", "tag")
@@ -28,7 +28,8 @@ def has_tags(record: Json, options: ReadOptions) -> bool:
     if not (key and _first(TOKEN_KEYS, record)) or (key == "labels" and _holds_spans(record.get("labels"))):
         return False
     if options.tag_column:
-        return not _holds_spans(record.get(str(key)))
+        value = record.get(str(key))
+        return not (_holds_spans(value) or (value == [] and any(map(record.get, TOKEN_KEYS))))
     return not ("text" in record and _first(_OUR_KEYS, record))
 
 
@@ -63,7 +64,7 @@ def read_span_record(given: Json, source: Source, line: int, options: ReadOption
         name_of(given.get(SPLIT)),
         unit="code-points" if joined or (tokens is not None and key in _OUR_KEYS) else None,
         joined=joined,
-        dropped="" if key or options.trusting else NOT_ANNOTATED,
+        dropped="" if key or options.trusting else NO_KEY,
         partial="it is marked partial" if given.get(PARTIAL) else "",
         unconfirmed=key not in _OUR_KEYS and "id" in given,  # doccano
         note=RELATIONS if given.get("relations") else "",

@@ -1,6 +1,7 @@
 """The one way from tokens with a tag each to rows."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,20 +12,22 @@ from spanmill.errors import SpanmillError
 from spanmill.formats.options import ReadOptions
 from spanmill.ledger import ENTRY, ILLEGAL_TAGS, Entry, Ledger
 from spanmill.schemes import Tags, chunk, decode, is_tag, split_tag
-from spanmill.spans import SpanArray, bounds_of
+from spanmill.spans import Ints, SpanArray, bounds_of
 from spanmill.tables import Examples
 
 UNKNOWN_TAGS = "some tokens have no tag"
+_SEVERAL = re.compile(r"[^\w-][BIES]-[^\W\d]|[\s|]O(\s|$)")
+_NO_TYPE = re.compile(r"[\W\d_]*|none|null|nan|#?n/?a", re.IGNORECASE)  # what people write for O
 
 
 def from_tags(
     words: pa.Array,
     levels: Sequence[Tags],
     options: ReadOptions,
-    left_out: dict[int, str] | None = None,
+    left_out: dict[int, Entry] | None = None,
     **columns: Any,
 ) -> Examples:
-    """Further `levels` hold nested mentions. `left_out` gives the reason for each sentence to drop."""
+    """Further `levels` hold nested mentions. `left_out` gives the entry for each sentence to drop."""
     if left_out:
         return _without(left_out, words, levels, options, columns)
     decoded = decode(levels[0], repair=options.repair, scheme=options.scheme)
@@ -44,15 +47,12 @@ def from_tags(
 
 
 def _without(
-    reasons: dict[int, str], words: pa.Array, levels: Sequence[Tags], options: ReadOptions, columns: Any
+    left_out: dict[int, Entry], words: pa.Array, levels: Sequence[Tags], options: ReadOptions, columns: Any
 ) -> Examples:
     lengths = np.diff(levels[0].bounds)
     counts = np.sum([np.diff(chunk(level).sentence_bounds()) for level in levels], axis=0)
-    entries = [
-        Entry("left out", why, columns["source"][row].as_py(), columns["line"][row].as_py(), "", counts[row])
-        for row, why in reasons.items()
-    ]
-    rows = ~np.isin(np.arange(len(lengths)), list(reasons))
+    entries = [entry._replace(spans=counts[row]) for row, entry in sorted(left_out.items())]
+    rows = ~np.isin(np.arange(len(lengths)), list(left_out))
     tokens, bounds = np.repeat(rows, lengths), bounds_of(lengths[rows])
     levels = [Tags(level.codes[tokens], level.names, bounds) for level in levels]
     columns = {name: column.filter(rows) for name, column in columns.items()}
@@ -64,13 +64,28 @@ def with_entries(examples: Examples, entries: Sequence[Entry]) -> Examples:
 
 
 def refuse_slips(tags: Tags, place_of_token: Callable[[int], str]) -> None:
-    """Among tags with prefixes, one without is a slip, such as 0 for O, and not a type."""
+    """A slip of the hand would otherwise become a type of its own."""
     counts = np.bincount(tags.codes, minlength=len(tags.names))
-    bare = [code for code, name in enumerate(tags.names) if not is_tag(name)]
-    prefixed = [code for code, name in enumerate(tags.names) if split_tag(name)[0]]
-    if 0 < counts[bare].sum() < 10 * counts[prefixed].sum():
-        first = int(np.isin(tags.codes, bare).argmax())
-        raise SpanmillError(
-            f"{place_of_token(first)}: {tags.names[tags.codes[first]]!r} is not a tag. "
-            f"Expected O, or one like {tags.names[prefixed[0]]}."
-        )
+    if slips := dict(_slips(tags.names, counts)):
+        first = int(np.isin(tags.codes, list(slips)).argmax())
+        code = int(tags.codes[first])
+        raise SpanmillError(f"{place_of_token(first)}: {tags.names[code]!r} {slips[code]}.")
+
+
+def _slips(names: Sequence[str], counts: Ints) -> Iterator[tuple[int, str]]:
+    bare = [code for code, name in enumerate(names) if not is_tag(name)]
+    prefixed = [code for code, name in enumerate(names) if split_tag(name)[0]]
+    needs_prefix = counts[bare].sum() < 10 * counts[prefixed].sum()
+    spellings: dict[str, str] = {}
+    for code in np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist():
+        name, label = names[code], split_tag(names[code])[1]
+        if _SEVERAL.search(name):
+            yield code, "holds several tags. Give each token a row and one tag, or use JSON Lines"
+        elif not label or "?" in label or (not is_tag(name) and (needs_prefix or _NO_TYPE.fullmatch(name))):
+            yield code, f"is not a tag. Expected O, or one like {_example(names)}"
+        elif (usual := spellings.setdefault(label.casefold().rstrip(" .,;:!*"), label)) != label:
+            yield code, f"differs from the type {usual!r} only in its spelling. Write both alike"
+
+
+def _example(names: Sequence[str]) -> str:
+    return next((name for name in names if re.fullmatch(r"[BI]-\w+", name)), "B-PER")

@@ -8,14 +8,15 @@ from spanmill.errors import SpanmillError
 from spanmill.formats.headings import Layout, filled, find_layout
 from spanmill.formats.lines import as_mask
 from spanmill.formats.options import SPLIT, ReadOptions, Source
+from spanmill.formats.table_sentences import find_sentences
 from spanmill.formats.tagged import UNKNOWN_TAGS, from_tags, refuse_slips, with_entries
 from spanmill.ledger import Entry
 from spanmill.schemes import OUTSIDE, Tags
-from spanmill.spans import Ints, Mask
+from spanmill.spans import Ints
 from spanmill.tables import Examples
 
-_LONGEST_SENTENCE = 2000  # tokens
-_NOT_TEXT = "a token is empty, or a date or an error in its spreadsheet"
+_EMPTY = "a token is empty"
+_NOT_TEXT = "a token is a date, an error, or a number in a format that is not read"
 
 
 def read_token_table(columns: list[pa.Array], source: Source, options: ReadOptions) -> Examples:
@@ -24,11 +25,11 @@ def read_token_table(columns: list[pa.Array], source: Source, options: ReadOptio
     words, tags = columns[layout.token], columns[layout.tags[0]].fill_null("?")
     is_marker = as_mask(pc.equal(words, "-DOCSTART-").fill_null(False))
     is_token = layout.body & (filled(words) | filled(tags) | as_mask(words.is_null())) & ~is_marker
-    rows = np.flatnonzero(is_token)
+    rows: Ints = np.flatnonzero(is_token)
     if not len(rows):
         raise SpanmillError(f"{source.path}: the file holds no tokens below its header.")
     _refuse_spills(columns, layout, source)
-    firsts, named = _sentences(columns, layout, rows, is_marker, source)
+    rows, firsts, named = find_sentences(columns, layout, rows, is_marker, source)
     bounds, words = np.append(firsts, len(rows)), words.take(rows)
 
     cells = [columns[index].take(rows).fill_null("?") for index in layout.tags]
@@ -37,12 +38,19 @@ def read_token_table(columns: list[pa.Array], source: Source, options: ReadOptio
         refuse_slips(level, lambda token: f"{source.path}:{rows[token] + 1}")
     # An empty cell is O in a sheet that never writes O. Elsewhere nobody has labelled it.
     blank, writes_outside = ~filled(cells[0]), pc.any(pc.equal(cells[0], OUTSIDE)).as_py()
-    doubts = {UNKNOWN_TAGS: blank & (writes_outside and not options.trusting), _NOT_TEXT: ~filled(words)}
-    left_out = {
-        row: reason
-        for reason, tokens in doubts.items()
-        for row in (np.searchsorted(bounds, np.flatnonzero(tokens), "right") - 1).tolist()
+    doubts = {
+        UNKNOWN_TAGS: (blank & (writes_outside and not options.trusting), layout.tags[0]),
+        _EMPTY: (~filled(words), layout.token),
+        _NOT_TEXT: (as_mask(words.is_null()), layout.token),
     }
+    left_out = {}
+    for reason, (mask, column) in doubts.items():
+        tokens = np.flatnonzero(mask)
+        sentences, first = np.unique(np.searchsorted(bounds, tokens, "right") - 1, return_index=True)
+        for sentence, line in zip(sentences.tolist(), (rows[tokens[first]] + 1).tolist()):
+            left_out[sentence] = Entry(
+                "left out", reason, source.name, line, f"row {line}, column {column + 1}"
+            )
     splits = named.pop(SPLIT, None)
     examples = from_tags(words, levels, options, left_out, **named, **source.columns(rows[firsts] + 1))
     if splits is not None:
@@ -50,7 +58,7 @@ def read_token_table(columns: list[pa.Array], source: Source, options: ReadOptio
             {SPLIT: splits.take(np.setdiff1d(range(len(firsts)), list(left_out)))}
         )
     notes = {"a row without tags is read as the header": layout.guessed_header}
-    if blank.any() and not doubts[UNKNOWN_TAGS].any():
+    if blank.any() and not doubts[UNKNOWN_TAGS][0].any():
         notes["empty tag cells are read as O"] = rows[blank.argmax()]
     entries = [
         Entry("noted", note, source.name, row + 1, "", 0) for note, row in notes.items() if row is not None
@@ -72,40 +80,3 @@ def _refuse_spills(columns: list[pa.Array], layout: Layout, source: Source) -> N
             "this row has more cells than the header, or a token of several lines. Put quotes around a "
             'token that holds the delimiter, and write a quotation mark as """".',
         )
-
-
-def _sentences(
-    columns: list[pa.Array], layout: Layout, rows: Ints, is_marker: Mask, source: Source
-) -> tuple[Ints, dict[str, pa.Array]]:
-    """The first token of each sentence, and what the table says about each."""
-    # A value stands for the empty cells below it.
-    groups = {
-        role: pc.fill_null_forward(pc.if_else(filled(columns[i]), columns[i], None)).take(rows)
-        for role, i in layout.groups.items()
-    }
-    if is_marker.any() and "doc_id" not in groups:
-        numbers = pa.array(np.cumsum(is_marker)[rows]).cast(pa.string())
-        groups["doc_id"] = pc.binary_join_element_wise(source.name, numbers, "#")
-    opens = np.zeros(len(rows), bool)
-    if "sentence" not in groups:
-        opens[1:] = np.diff(rows) > 1
-    for values in groups.values():
-        opens[1:] |= np.diff(values.dictionary_encode(null_encoding="encode").indices.to_numpy()) != 0
-    opens[0] = True
-    firsts = np.flatnonzero(opens)
-    lengths = np.diff(firsts, append=len(rows))
-    if "sentence" not in groups and lengths.max() > _LONGEST_SENTENCE:
-        raise source.error(
-            rows[firsts[lengths.argmax()]] + 1,
-            f"a sentence of {lengths.max():,} tokens starts here. Add a column `sentence` with each "
-            "sentence's number, or put an empty row after each.",
-        )
-    if (
-        groups.keys() == {"sentence"}
-        and lengths.mean() < 2
-        and len(groups["sentence"].unique()) < len(firsts)
-    ):
-        raise SpanmillError(
-            f"{source.path}: the sentences' rows are mixed. Sort them by sentence and position."
-        )
-    return firsts, {role: values.take(firsts) for role, values in groups.items() if role != "sentence"}

@@ -66,7 +66,7 @@ def find_unit(records: Sequence[Record]) -> Unit:
     """The unit under which one file's spans best fit their stated words, or else the edges of words."""
     telling = [r for r in records if not (r.unit or r.dropped) and r.mentions and depends_on_unit(r.text)]
     readings = {unit: [in_code_points(r.text, r.mentions, unit) for r in telling] for unit in UNITS}
-    misfit = {unit: sum(map(_misfit, telling, readings[unit])) for unit in UNITS}
+    misfit = {unit: sum(map(count_misfits, telling, readings[unit])) for unit in UNITS}
     best, *rivals = (unit for unit in UNITS if misfit[unit] == min(misfit.values()))
     for rival in rivals:
         for record, ours, theirs in zip(telling, readings[best], readings[rival]):
@@ -82,7 +82,7 @@ def find_unit(records: Sequence[Record]) -> Unit:
     return best
 
 
-def _misfit(record: Record, readings: list[Edges]) -> int:
+def count_misfits(record: Record, readings: list[Edges]) -> int:
     text, total = record.text, 0
     for mention, (start, end) in zip(record.mentions, readings):
         if not agrees(text, (start, end), mention):

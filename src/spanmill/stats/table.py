@@ -1,39 +1,27 @@
 """Read a table of scores as people and spreadsheets save it, or say what is wrong with it."""
 
-import csv
-import io
 import re
 from collections.abc import Mapping
 from math import isinf, isnan
 from numbers import Real
 from pathlib import Path
-from statistics import median_high
-from typing import NamedTuple
 
 from spanmill.errors import SpanmillError
-from spanmill.files import read_text
 from spanmill.stats.records import ScoreTable
+from spanmill.stats.table_rows import CORPUS_HEADINGS, LAYOUT, MISSING, NUMBER, Row, read_rows
 
-MISSING = re.compile(r"[-–—−?.]*|#?n[/.]?a\.?|nan|null|none|missing|\\n", re.IGNORECASE)
-NUMBER = re.compile(r"([-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d\d?)?)\s*%?", re.IGNORECASE)
 SUMMARY = re.compile(
-    r"(average|avg|mean|median|(grand |sub)?total|sum|overall)\.?:?( ranks?)?", re.IGNORECASE
+    r"(average|avg|mean|median|(grand |sub)?total|sum|overall|ø)\.?:?( ranks?)?", re.IGNORECASE
 )
-COMMENTS = ("#", "```")
-CORPUS_HEADINGS = ("corpus", "dataset")
-REMARKS = re.compile(r"(remark|note|comment)s?", re.IGNORECASE)
-LAYOUT = "Give a header of system names, then one row for each corpus: its name and a score for each system."
+COUNTS = re.compile(
+    r"((n|num|train|test)[ _]|# ?)?(sentences|tokens|words|documents|docs|entities|mentions|size|support)",
+    re.IGNORECASE,
+)
 SEEDS = "Seeds are not independent corpora: average the seeds first."
 
 
-class Row(NamedTuple):
-    place: str
-    name: str
-    values: list[str]
-
-
 def read_table(path: Path) -> ScoreTable:
-    header, *rows = _rearranged(_from_header(path, _rows(path)))
+    header, *rows = read_rows(path)
     _check_header(header)
     _check_corpora(rows)
     if header.name and rows and all(re.fullmatch(r"\d*[.,]\d+%?", row.name) for row in rows):
@@ -42,6 +30,7 @@ def read_table(path: Path) -> ScoreTable:
     table = {row.name: _scores(row, header.values) for row in rows}
     if all(score is None for row in table.values() for score in row.values()):
         raise SpanmillError(f"{path}: the table holds no scores. {LAYOUT}")
+    _check_one_scale(header, rows)
     return table
 
 
@@ -59,45 +48,6 @@ def _checked(corpus: str, system: str, score: object) -> float | None:
             "Give one finite number, averaged over any seeds, or None for a missing run."
         )
     return None if score is None or isnan(score) else float(score)
-
-
-def _rows(path: Path) -> list[Row]:
-    try:
-        text = read_text(path)
-        lines = [line for line in text.splitlines() if line.strip()]
-        # The comma comes last because it may be the decimal mark.
-        delimiter = next((d for d in "\t;|" if 2 * sum(d in line for line in lines) > len(lines)), ",")
-        reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
-        numbered = [(reader.line_num, [" ".join(cell.split()) for cell in cells]) for cells in reader]
-    except (OSError, csv.Error) as error:
-        raise SpanmillError(f"{path}: cannot be read ({error}). Give the path of a CSV file.") from None
-    filled = {line: cells for line, cells in numbered if any(cells) and not cells[0].startswith(COMMENTS)}
-    used = {index for cells in filled.values() for index, cell in enumerate(cells) if cell}
-    kept = {
-        line: [cell for index, cell in enumerate(cells) if index in used] for line, cells in filled.items()
-    }
-    return [Row(f"{path}:{line}", name, values) for line, (name, *values) in kept.items()]
-
-
-def _from_header(path: Path, rows: list[Row]) -> list[Row]:
-    """Skip titles, which fill fewer cells than a typical row does."""
-    widths = [sum(map(bool, row.values)) for row in rows]
-    if not any(widths):
-        raise SpanmillError(f"{path}: found no columns separated by commas, semicolons or tabs. {LAYOUT}")
-    typical = median_high(filter(None, widths))
-    named = [index for index, row in enumerate(rows) if row.name.lower() in CORPUS_HEADINGS and widths[index]]
-    return rows[min(named + [index for index, width in enumerate(widths) if width >= typical]) :]
-
-
-def _rearranged(rows: list[Row]) -> list[Row]:
-    """The column that is headed as the corpus comes first, and columns of remarks go."""
-    names = [rows[0].name, *rows[0].values]
-    first = next((index for index, name in enumerate(names) if name.lower() in CORPUS_HEADINGS), 0)
-    moved = {first, *(index for index, name in enumerate(names) if REMARKS.fullmatch(name))}
-    return [
-        Row(place, "".join(cells[first : first + 1]), [c for i, c in enumerate(cells) if i not in moved])
-        for place, cells in ((row.place, [row.name, *row.values]) for row in rows)
-    ]
 
 
 def _check_header(header: Row) -> None:
@@ -139,6 +89,30 @@ def _check_one_notation(rows: list[Row]) -> None:
             raise SpanmillError(f"{place}: the comma in {value!r} is ambiguous. Use one decimal mark only.")
         if "%" in marks and "%" not in value and 0 < _number(value) <= 1:
             raise SpanmillError(f"{place}: {value!r} stands among percentages. Write all scores one way.")
+
+
+def _check_one_scale(header: Row, rows: list[Row]) -> None:
+    """A column of counts would always win, and one of fractions would always lose to percentages."""
+    columns = {
+        system: numbers
+        for index, system in enumerate(header.values)
+        if (
+            numbers := list(
+                filter(NUMBER.fullmatch, (v for row in rows for v in row.values[index : index + 1]))
+            )
+        )
+    }
+    tops = {system: max(map(_number, numbers)) for system, numbers in columns.items()}
+    for system, numbers in columns.items():
+        is_large = all(number.isdecimal() and int(number) > 100 for number in numbers)
+        if COUNTS.fullmatch(system) or (is_large and min(tops.values()) <= 100):
+            raise SpanmillError(f"{header.place}: the column {system!r} holds counts, not scores. Delete it.")
+        is_fraction = tops[system] <= 1 and any("%" not in n and 0 < _number(n) < 1 for n in numbers)
+        if is_fraction and (others := [other for other, top in tops.items() if 10 < top <= 100]):
+            raise SpanmillError(
+                f"{header.place}: {system!r} is scored from 0 to 1, and {others[0]!r} from 0 to 100. "
+                "Write all scores one way, or mark small percentages with %."
+            )
 
 
 def _scores(row: Row, systems: list[str]) -> dict[str, float | None]:

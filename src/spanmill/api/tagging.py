@@ -22,7 +22,7 @@ from spanmill.errors import SpanmillError
 from spanmill.files import NO_ROOM
 from spanmill.lineage.archives import recording
 from spanmill.models.model import Model
-from spanmill.models.origin import Origin, find_model
+from spanmill.models.origin import OVERRIDE, Origin, find_model, with_rules
 from spanmill.parsing import parse
 
 log = logging.getLogger(__name__)
@@ -35,6 +35,8 @@ def tag(
     model: Model | str | Path,
     out: str | Path,
     *,
+    rules: str | Path | None = None,
+    rules_mode: str = OVERRIDE,
     workers: int | Callable[[], Workers] | None = None,
     exact: bool = False,
     prune: bool = False,
@@ -44,6 +46,7 @@ def tag(
 ) -> Summary:
     """Tag what is new or changed since the last call with this `out`. An interrupted call resumes.
 
+    `rules` override the model's entities, or only `extend` them.
     `reading` takes the fields of `Reading`, such as `text_column`.
     """
     if shard_size < 1:
@@ -52,7 +55,7 @@ def tag(
         raise SpanmillError(f"{out}: output goes to a file system, not to a URL. Name a folder.")
     out = Path(out).expanduser()
     inputs = open_inputs(documents, reading, out, Path(relative_to) if relative_to else None)
-    origin, exact = _origin(model), exact or getattr(model, "exact", False)
+    origin, exact = _origin(model, rules, rules_mode), exact or getattr(model, "exact", False)
     with (
         _explaining_a_stop(out),
         open_store(out, relative=bool(relative_to)) as store,
@@ -68,12 +71,14 @@ def estimate(
     documents: Input,
     model: Model | str | Path,
     *,
+    rules: str | Path | None = None,
+    rules_mode: str = OVERRIDE,
     workers: int | None = None,
     exact: bool = False,
     **reading: Any,
 ) -> Estimate:
     """Tag a sample, and project the hours and disk space that `tag` would take."""
-    inputs, origin = open_inputs(documents, reading), _origin(model)
+    inputs, origin = open_inputs(documents, reading), _origin(model, rules, rules_mode)
     with closing(_workers(origin, workers)) as crew:
         return project(inputs, origin, crew, exact=exact)
 
@@ -84,8 +89,8 @@ def open_inputs(
     return Inputs(Listing(documents, out, base), parse(Reading, reading, "reading"))
 
 
-def _origin(model: Model | str | Path) -> Origin:
-    return model.origin if isinstance(model, Model) else find_model(model)
+def _origin(model: Model | str | Path, rules: str | Path | None, mode: str) -> Origin:
+    return with_rules(model.origin if isinstance(model, Model) else find_model(model), rules, mode)
 
 
 def _workers(origin: Origin, workers: int | Callable[[], Workers] | None) -> Workers:

@@ -43,7 +43,7 @@ ENTITIES = pa.schema(
         ("text", pa.string()),
         ("label", pa.string()),
         ("score", pa.float32()),
-        ("tier", pa.string()),  # of a cascade: student or teacher
+        ("tier", pa.string()),  # of a cascade, student or teacher; or the rule that found it
     ]
 )
 

@@ -10,12 +10,10 @@ from spanmill.archive.extraction import Extractors
 from spanmill.archive.items import Reading
 from spanmill.archive.shards import Shard
 from spanmill.archive.writing import Row, ShardWriter, Staged, document_row
-from spanmill.models.backends import open_tagger
 from spanmill.models.origin import Origin
-from spanmill.models.texts import tag_texts
-from spanmill.taggers.protocol import Tags
+from spanmill.models.overlay import TextTagger, open_text_tagger
 
-_loaded: dict[tuple[str, str, int], Tags] = {}
+_loaded: dict[tuple[str, str, int], TextTagger] = {}
 _one_at_a_time = threading.Lock()  # not every family's model can be shared between threads
 _extractors = cache(Extractors)
 
@@ -30,12 +28,12 @@ class Job:
     extractors: int = 1  # processes
 
 
-def load_model(job: Job) -> Tags:
+def load_model(job: Job) -> TextTagger:
     """Once for each process."""
     key = (job.origin.digest, job.backend, job.threads)
     if key not in _loaded:
         _loaded.clear()
-        _loaded[key] = open_tagger(job.origin, job.backend, job.threads)
+        _loaded[key] = open_text_tagger(job.origin, job.backend, job.threads)
     return _loaded[key]
 
 
@@ -49,7 +47,7 @@ def tag_shard(job: Job, shard: Shard) -> Staged:
             yield extracted.text
 
     with _one_at_a_time, ShardWriter(job.staging) as writer:
-        for number, words, entities in tag_texts(texts(), load_model(job), job.origin.manifest.style):
+        for number, words, entities in load_model(job)(texts()):
             rows[number]["words"] += words
             rows[number]["entities"] += len(entities)
             writer.add_entities(rows[number], entities)

@@ -16,6 +16,12 @@ _CAUSES_SHOWN = 10
 @click.argument("paths", nargs=-1, metavar="[PATH]...")
 @options.model
 @click.option("--out", type=click.Path(path_type=Path), help="The folder for the Parquet tables.")
+@click.option("--rules", metavar="FILE", help="Rules to apply over the model. They may also be the --model.")
+@click.option(
+    "--rules-mode",
+    type=click.Choice(["override", "extend"]),
+    help="Where both find something, the rules win, or else the model. [default: override]",
+)
 @click.option("--text", help="Print the entities of this text instead.")
 @click.option("--estimate", is_flag=True, help="Tag a sample, and project hours and disk space.")
 @options.tagging
@@ -32,10 +38,12 @@ def command(
 ) -> None:
     """Tag files, folders, archives and URLs. Run it again to resume, or to tag what has changed."""
     choices = {key: value for key, value in rest.items() if value is not None}
+    if "rules_mode" in choices and "rules" not in choices:
+        raise click.UsageError("--rules-mode goes with --rules.")
     if text is not None:
         if paths or out or estimate:
             raise click.UsageError("--text goes without PATH, --out and --estimate.")
-        _tag_text(model, text, choices["exact"], as_json)
+        _tag_text(model, text, choices, as_json)
         return
     if not paths or not (out or estimate):
         raise click.UsageError("give PATH and --out, or else --text.")
@@ -50,11 +58,21 @@ def command(
         (options.print_json if as_json else print_summary)(tagging.tag(paths, model, out, **choices))
 
 
-def _tag_text(model: str, text: str, exact: bool, as_json: bool) -> None:
+def _tag_text(model: str, text: str, choices: dict[str, Any], as_json: bool) -> None:
     from spanmill.archive.extractors.characters import without_surrogates
-    from spanmill.models.model import load
+    from spanmill.machine import usable_cores
+    from spanmill.models.backends import exact_backend
+    from spanmill.models.model import Model
+    from spanmill.models.origin import OVERRIDE, RULES, find_model, with_rules
+    from spanmill.models.overlay import open_text_tagger
 
-    entities = load(model, exact=exact).tag(without_surrogates(text))
+    origin = with_rules(find_model(model), choices.get("rules"), choices.get("rules_mode", OVERRIDE))
+    text = without_surrogates(text)
+    if origin.layers or origin.manifest.family == RULES:
+        parts = open_text_tagger(origin, exact_backend(origin), usable_cores())([text])
+        entities = [entity for part in parts for entity in part.entities]
+    else:
+        entities = Model(origin, exact=choices["exact"]).tag(text)
     if as_json:
         options.print_json(entities)
     else:

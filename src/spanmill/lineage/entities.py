@@ -15,6 +15,8 @@ from spanmill.lineage.occurrence import Occurrence, occurrence
 from spanmill.lineage.prompts import Exchange, exchanges
 from spanmill.lineage.provenance import Precision, Provenance, provenance
 from spanmill.lineage.records import Artifact, RunRecord
+from spanmill.models.manifest import OVERLAY
+from spanmill.models.overlay import ADDED
 
 _CONTEXT = 80  # characters on each side
 
@@ -38,7 +40,8 @@ class EntityLineage:
     member: str | None
     extractor: str
     backend: str
-    tier: str | None
+    tier: str | None  # of a cascade, or the rule that found it
+    found_by: str  # the name of the model, of its part or of the rules file
     model: Provenance
     precision: Precision | None  # for this type, of the model or tier that found it
     in_training_data: Occurrence
@@ -63,9 +66,7 @@ def explain_entity(entity_id: str, folder: Path, archive: Lineage) -> EntityLine
         document.pop("text"),
         document.pop("shard"),
     )
-    finder = (
-        model.at(model.artifacts[model.subject.facts["parts"][entity["tier"]]]) if entity["tier"] else model
-    )
+    finder = _finder(model, entity["tier"] or "")
     asked, notes = list[Exchange](), []
     for part in (finder.at(one) for one in finder.all("model") if _prompted(one, finder.subject)):
         try:
@@ -82,6 +83,7 @@ def explain_entity(entity_id: str, folder: Path, archive: Lineage) -> EntityLine
         after=text[entity["end"] : entity["end"] + _CONTEXT],
         file_sha256=_file_digest(document["file"], folder, archive),
         member=document["source"].removeprefix(document["file"]).removeprefix(MEMBER) or None,
+        found_by=finder.subject.name,
         model=provenance(model),
         precision=provenance(finder).precision.get(entity["label"]),
         in_training_data=occurrence(entity["text"], finder),
@@ -89,6 +91,13 @@ def explain_entity(entity_id: str, folder: Path, archive: Lineage) -> EntityLine
         notes=notes,
         run=max(runs, key=lambda run: run.started, default=None),
     )
+
+
+def _finder(model: Lineage, tier: str) -> Lineage:
+    facts, part = model.subject.facts, tier
+    if facts["family"] == OVERLAY:
+        part = "rules" if tier.startswith(ADDED) else "model"
+    return _finder(model.at(model.artifacts[facts["parts"][part]]), tier) if part in facts["parts"] else model
 
 
 def _prompted(model: Artifact, finder: Artifact) -> bool:

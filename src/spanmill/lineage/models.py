@@ -43,8 +43,8 @@ def lineage_of(origin: Origin) -> Lineage:
         except SpanmillError as error:
             cause = str(error)
         log.warning("%s Where this model came from is recorded as unknown.", cause)
-    parts = [lineage_of(part) for part in origin.members if part is not origin]
-    return made_model(origin, parts if origin.folder else bases(origin))
+    parts = [lineage_of(part) for part in origin.layers or origin.members if part is not origin]
+    return made_model(origin, parts if origin.folder or origin.layers else bases(origin))
 
 
 def lineage_of_part(part: Origin, original: Origin) -> Lineage:

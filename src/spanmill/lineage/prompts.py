@@ -5,12 +5,14 @@ and their replies come from this machine's cache.
 """
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from spanmill.errors import SpanmillError
 from spanmill.lineage.folders import is_there
 from spanmill.lineage.graph import Lineage
-from spanmill.models.origin import Origin, find_model
+from spanmill.models.manifest import OVERLAY
+from spanmill.models.origin import RULES, Origin, find_model, find_rules, with_rules
 
 
 @dataclass(frozen=True)
@@ -22,8 +24,13 @@ class Exchange:
 def open_model(model: Lineage) -> Origin:
     """The very model that the lineage is about."""
     subject = model.subject
-    if not subject.files:
-        settings = subject.facts["settings"]
+    settings = subject.facts["settings"]
+    if subject.facts["family"] == OVERLAY:
+        below, above = (open_model(model.at(model.artifacts[key])) for key in subject.facts["parts"].values())
+        origin = with_rules(below, above.rules_file or above.folder, settings["mode"])
+    elif subject.facts["family"] == RULES and not subject.files:
+        origin = find_rules(Path(model.parents("base")[0].place or "", settings["path"]))
+    elif not subject.files:
         origin = find_model(settings.get("pipeline") or f"{settings['model']}@{settings['revision']}")
     elif model.place and any(is_there(model.place / name) for name in subject.files):
         origin = find_model(model.place)

@@ -19,8 +19,7 @@ from spanmill.lineage.entities import model_of
 from spanmill.lineage.folders import Folder
 from spanmill.lineage.graph import Lineage
 from spanmill.lineage.prompts import open_model
-from spanmill.models.backends import open_tagger
-from spanmill.models.texts import tag_texts
+from spanmill.models.overlay import open_text_tagger
 from spanmill.parsing import parse
 
 Mention = tuple[int, int, str]
@@ -54,9 +53,7 @@ def replay(wanted: str, folder: Folder) -> Replay:
     archive, path = folder.load(), folder.source(file)
     origin = open_model(model_of(archive, model))
     text = _extract(path, sha256, archive) if path else None
-    parts = tag_texts(
-        [stored.text if text is None else text], open_tagger(origin, backend, 1), origin.manifest.style
-    )
+    parts = open_text_tagger(origin, backend, 1)([stored.text if text is None else text])
     found = {(e.start, e.end, e.label) for part in parts for e in part.entities}
     before = {(mark.start, mark.end, mark.label) for mark in stored.marks}
     same_text = None if text is None else text == stored.text

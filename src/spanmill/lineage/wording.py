@@ -32,8 +32,10 @@ def _entity(e: EntityLineage) -> Lines:
     yield "place", f"{f'page {e.page}, ' if e.page else ''}characters {e.start} to {e.end}"
     yield "extractor", e.extractor
     yield "tagged", f"{_run(e.run)}, back end {e.backend}"
-    if e.tier:
-        yield "tier", f"{e.tier}: {e.model.parts[e.tier].name}"
+    if e.tier in ("student", "teacher"):
+        yield "tier", f"{e.tier}: {e.found_by}"
+    elif e.tier:
+        yield "found by", f"{e.tier} (in {e.found_by})"
     yield "precision", _precision(e.label, e.precision)
     counts = [
         f"{name}: {'not at hand' if n is None else f'in {n:,} of the train sentences'}"

@@ -10,7 +10,7 @@ from safetensors import SafetensorError
 from spanmill.engine.cascade import Cascade
 from spanmill.engine.voting import Ensemble
 from spanmill.errors import SpanmillError
-from spanmill.files import atomic, digest_json
+from spanmill.files import atomic, digest, digest_json
 from spanmill.machine import cache_folder, cpu_name
 from spanmill.models.labels import Relabelled
 from spanmill.models.manifest import CASCADE, MANIFEST, read_manifest
@@ -57,7 +57,10 @@ def _open(origin: Origin, backend: str, threads: int) -> Tags:
             if read_manifest(origin.folder) != origin.manifest:
                 raise SpanmillError(f"{origin.folder}: the model was replaced while in use. Start again.")
             return family.load(spec.settings, origin.folder, threads)
-        return family.ready_made(spec.settings, threads)
+        tagger = family.ready_made(spec.settings, threads)
+        if origin.rules_file and digest(origin.rules_file) != origin.manifest.inputs:
+            raise SpanmillError(f"{origin.rules_file}: the rules were edited while in use. Start again.")
+        return tagger
     except (OSError, SafetensorError) as error:
         raise SpanmillError(
             f"{origin.folder or spec.name}: the model is incomplete ({error}). Copy or train it again."

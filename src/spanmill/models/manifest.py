@@ -14,6 +14,7 @@ FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 CROSS_VALIDATION = "cross-validation"  # in place of a split, for a model that trained on all its data
 CASCADE, ENSEMBLE = "cascade", "ensemble"  # in place of a family, for a folder that holds several models
+OVERLAY = "overlay"  # likewise, for rules over a model. It has no folder, and its parts stay where they are
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,8 @@ class Manifest:
         """The folders of the models that it is made of."""
         if self.family == ENSEMBLE:
             return [f"member-{number + 1}" for number in range(self.settings["members"])]
+        if self.family == OVERLAY:
+            return ["model", "rules"]
         return ["student", "teacher"] if self.family == CASCADE else []
 
     def write(self, folder: Path) -> None:

@@ -3,20 +3,22 @@
 import hashlib
 import os
 import re
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from importlib import metadata
 from pathlib import Path
 from typing import Any
 
 from spanmill.catalog import TaggerSpec, parse_tagger
-from spanmill.errors import SpanmillError
+from spanmill.errors import SpanmillError, unknown_name
 from spanmill.files import digest, digest_json, files_under, read_json
-from spanmill.models.manifest import MANIFEST, Manifest, read_manifest
+from spanmill.models.manifest import MANIFEST, OVERLAY, Manifest, read_manifest
 from spanmill.schemes import OUTSIDE, split_tag
 
 LINEAGE, SEEDS = "lineage.json", "seeds"  # in a model's folder
 MODEL_DIGITS = 16  # of its digest, in tagged rows
+RULES = "rules"  # the family
+OVERRIDE, EXTEND = MODES = ("override", "extend")  # of rules over a model
 _ABOUT_A_MODEL = (LINEAGE, "README.md")
 _HUB_ID = re.compile(r"(?P<repository>\w[\w.-]*/\w[\w.-]*)(?:@(?P<revision>\S+))?")
 
@@ -27,6 +29,8 @@ class Origin:
 
     manifest: Manifest
     folder: Path | None  # None for a Hub id or an installed pipeline, which its settings pin
+    rules_file: Path | None = None  # in place of a folder; the manifest's `inputs` is its SHA-256
+    layers: tuple["Origin", ...] = ()  # of an overlay, in place of a folder: a model, and the rules over it
 
     @cached_property
     def digest(self) -> str:
@@ -42,12 +46,15 @@ class Origin:
         return self.digest[:MODEL_DIGITS]
 
     def spec(self, **changes: Any) -> TaggerSpec:
-        row = {"family": self.manifest.family, **self.manifest.settings, **changes}
+        place = {"path": str(self.rules_file)} if self.rules_file else {}
+        row = {"family": self.manifest.family, **self.manifest.settings, **place, **changes}
         return parse_tagger(self.manifest.tagger, row, str(self.folder or self.manifest.tagger))
 
     @cached_property
     def members(self) -> list["Origin"]:
-        """The parts of a cascade or an ensemble, or else this model alone."""
+        """The parts of a cascade or an ensemble, or else this model alone. Each has a back end."""
+        if self.layers:
+            return self.layers[0].members
         if self.folder and (parts := self.manifest.parts()):
             return [find_model(self.folder / part) for part in parts]
         return [self]
@@ -66,8 +73,10 @@ def digest_listing(digests: dict[str, str]) -> str:
 
 
 def find_model(name: str | Path) -> Origin:
-    """A folder, an installed spaCy pipeline, or a Hub id with an optional @revision. A folder wins."""
-    if (path := Path(name).expanduser()).exists():
+    """A folder, a rules file, an installed spaCy pipeline, or a Hub id with an optional @revision."""
+    if (path := Path(name).expanduser()).suffix.lower() in (".yaml", ".yml"):
+        return find_rules(path)
+    if path.exists():
         return _in_folder(path)
     if pipeline := next(iter(metadata.entry_points(group="spacy_models", name=str(name))), None):
         meta = next(file for file in pipeline.dist.files or [] if file.name == "meta.json")  # type: ignore[union-attr]
@@ -77,8 +86,39 @@ def find_model(name: str | Path) -> Origin:
         return _on_hub(**parts.groupdict())
     raise SpanmillError(
         f"{name}: no model here. Name a model's folder, a Hub id such as dslim/bert-base-NER, "
-        "or a spaCy pipeline that is installed."
+        "a spaCy pipeline that is installed, or a rules file that ends in .yaml."
     )
+
+
+def find_rules(name: str | Path) -> Origin:
+    """A rules file, or the folder of a `rules` model."""
+    if (path := Path(name).expanduser()).is_dir():
+        return _in_folder(path)
+    if not path.is_file():
+        raise SpanmillError(f"{name}: no such file. Name a YAML file of rules.")
+    file, settings = path.resolve(), {"path": path.resolve().name, "learn": False}
+    manifest = Manifest(tagger=file.name, family=RULES, settings=settings, labels=[], inputs=digest(file))
+    spec = Origin(manifest, None, path).spec()
+    family: Any = spec.tagger_class()
+    return Origin(replace(manifest, labels=family.ready_made(spec.settings, 1).labels), None, file)
+
+
+def with_rules(model: Origin, name: str | Path | None, mode: str) -> Origin:
+    """Its digest covers both, and the mode."""
+    if mode not in MODES:
+        raise SpanmillError(unknown_name("mode of rules", mode, MODES))
+    if name is None:
+        return model
+    if (rules := find_rules(name)).manifest.family != RULES:
+        raise SpanmillError(f"{name}: this model has no rules. Name a YAML file of rules.")
+    manifest = Manifest(
+        tagger=f"{Path(model.manifest.tagger).name} with {rules.manifest.tagger}",
+        family=OVERLAY,
+        settings={"mode": mode},
+        labels=sorted({*model.manifest.labels, *rules.manifest.labels}),
+        inputs=digest_json([model.digest, rules.digest]),
+    )
+    return Origin(manifest, None, layers=(model, rules))
 
 
 def _in_folder(path: Path) -> Origin:

@@ -39,13 +39,14 @@ def on_tokens(names, taggers, test):
     def f1(spans):
         return micro_f1(test.span_array, SpanArray.from_spans(spans, test.bounds))
 
-    docs = [Doc(vocab, sentence.tokens) for sentence in sentences]  # outside the peer's time
-    peer_seconds, theirs = timed(lambda: [filter_spans(matcher(doc, as_spans=True)) for doc in docs])
+    making, docs = timed(lambda: [Doc(vocab, sentence.tokens) for sentence in sentences])
+    matching, theirs = timed(lambda: [filter_spans(matcher(doc, as_spans=True)) for doc in docs])
+    print(f"PhraseMatcher alone, on Docs that are already made: {test.bounds[-1] / matching:,.0f} words/s")
     peer_f1 = f1([[Span(s.start, s.end, s.label_) for s in spans] for spans in theirs])
     for title, tagger in taggers.items():
         seconds, spans = timed(lambda tagger=tagger: tagger.tag(sentences))
         note = f"micro-F1 {peer_f1:.2f} and {f1(spans):.2f}"
-        compare(f"{title}, PhraseMatcher", test.bounds[-1], peer_seconds, seconds, note)
+        compare(f"{title}, PhraseMatcher", test.bounds[-1], making + matching, seconds, note)
 
 
 def on_text(names, ours, test):

@@ -15,7 +15,7 @@ from spanmill.lineage.replaying import replay
 from spanmill.lineage.verifying import verify
 from spanmill.lineage.wording import lines
 from spanmill.models import overlay
-from spanmill.models.origin import find_model, with_rules
+from spanmill.models.origin import find_model
 from spanmill.models.texts import Entity
 from spanmill.words import Style
 
@@ -56,7 +56,7 @@ def test_rules_see_the_capitals_and_marks_that_a_model_is_not_shown(tagged, crf_
 
 
 def test_each_text_keeps_its_entities_across_batches(crf_model, rules, texts, monkeypatch):
-    tagger = overlay.open_text_tagger(with_rules(find_model(crf_model), rules, "extend"), "native", 1)
+    tagger = overlay.open_text_tagger(overlay.with_rules(find_model(crf_model), rules, "extend"), "native", 1)
     given = ["", TEXT, *texts[:8], " ", TEXT]
     alone = [[e for part in tagger([text]) for e in part.entities] for text in given]
     monkeypatch.setattr(overlay, "_BATCH", 500)

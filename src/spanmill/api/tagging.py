@@ -22,7 +22,8 @@ from spanmill.errors import SpanmillError
 from spanmill.files import NO_ROOM
 from spanmill.lineage.archives import recording
 from spanmill.models.model import Model
-from spanmill.models.origin import OVERRIDE, Origin, find_model, with_rules
+from spanmill.models.origin import Origin, find_model
+from spanmill.models.overlay import OVERRIDE, with_rules
 from spanmill.parsing import parse
 
 log = logging.getLogger(__name__)

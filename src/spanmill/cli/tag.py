@@ -63,8 +63,8 @@ def _tag_text(model: str, text: str, choices: dict[str, Any], as_json: bool) -> 
     from spanmill.machine import usable_cores
     from spanmill.models.backends import exact_backend
     from spanmill.models.model import Model
-    from spanmill.models.origin import OVERRIDE, RULES, find_model, with_rules
-    from spanmill.models.overlay import open_text_tagger
+    from spanmill.models.origin import RULES, find_model
+    from spanmill.models.overlay import OVERRIDE, open_text_tagger, with_rules
 
     origin = with_rules(find_model(model), choices.get("rules"), choices.get("rules_mode", OVERRIDE))
     text = without_surrogates(text)

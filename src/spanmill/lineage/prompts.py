@@ -12,7 +12,8 @@ from spanmill.errors import SpanmillError
 from spanmill.lineage.folders import is_there
 from spanmill.lineage.graph import Lineage
 from spanmill.models.manifest import OVERLAY
-from spanmill.models.origin import RULES, Origin, find_model, find_rules, with_rules
+from spanmill.models.origin import RULES, Origin, find_model, find_rules
+from spanmill.models.overlay import with_rules
 
 
 @dataclass(frozen=True)

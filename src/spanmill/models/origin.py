@@ -10,15 +10,14 @@ from pathlib import Path
 from typing import Any
 
 from spanmill.catalog import TaggerSpec, parse_tagger
-from spanmill.errors import SpanmillError, unknown_name
+from spanmill.errors import SpanmillError
 from spanmill.files import digest, digest_json, files_under, read_json
-from spanmill.models.manifest import MANIFEST, OVERLAY, Manifest, read_manifest
+from spanmill.models.manifest import MANIFEST, Manifest, read_manifest
 from spanmill.schemes import OUTSIDE, split_tag
 
 LINEAGE, SEEDS = "lineage.json", "seeds"  # in a model's folder
 MODEL_DIGITS = 16  # of its digest, in tagged rows
 RULES = "rules"  # the family
-OVERRIDE, EXTEND = MODES = ("override", "extend")  # of rules over a model
 _ABOUT_A_MODEL = (LINEAGE, "README.md")
 _HUB_ID = re.compile(r"(?P<repository>\w[\w.-]*/\w[\w.-]*)(?:@(?P<revision>\S+))?")
 
@@ -101,24 +100,6 @@ def find_rules(name: str | Path) -> Origin:
     spec = Origin(manifest, None, path).spec()
     family: Any = spec.tagger_class()
     return Origin(replace(manifest, labels=family.ready_made(spec.settings, 1).labels), None, file)
-
-
-def with_rules(model: Origin, name: str | Path | None, mode: str) -> Origin:
-    """Its digest covers both, and the mode."""
-    if mode not in MODES:
-        raise SpanmillError(unknown_name("mode of rules", mode, MODES))
-    if name is None:
-        return model
-    if (rules := find_rules(name)).manifest.family != RULES:
-        raise SpanmillError(f"{name}: this model has no rules. Name a YAML file of rules.")
-    manifest = Manifest(
-        tagger=f"{Path(model.manifest.tagger).name} with {rules.manifest.tagger}",
-        family=OVERLAY,
-        settings={"mode": mode},
-        labels=sorted({*model.manifest.labels, *rules.manifest.labels}),
-        inputs=digest_json([model.digest, rules.digest]),
-    )
-    return Origin(manifest, None, layers=(model, rules))
 
 
 def _in_folder(path: Path) -> Origin:

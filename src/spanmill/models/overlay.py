@@ -4,19 +4,42 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
+from spanmill.errors import SpanmillError, unknown_name
+from spanmill.files import digest_json
 from spanmill.models.backends import NATIVE, open_tagger
-from spanmill.models.origin import EXTEND, Origin
+from spanmill.models.manifest import OVERLAY, Manifest
+from spanmill.models.origin import RULES, Origin, find_rules
 from spanmill.models.texts import Entity, Tagged, tag_texts
 from spanmill.schemes import OUTSIDE
 from spanmill.taggers.protocol import Tags
 from spanmill.words import Style
 
+OVERRIDE, EXTEND = MODES = ("override", "extend")
 ADDED = "added "  # starts the tier of an entity that an overlay's rules found
 _BATCH = 1_000_000  # characters
 
 TextTagger = Callable[[Iterable[str]], Iterator[Tagged]]
+
+
+def with_rules(model: Origin, name: str | Path | None, mode: str) -> Origin:
+    """Its digest covers both, and the mode."""
+    if mode not in MODES:
+        raise SpanmillError(unknown_name("mode of rules", mode, MODES))
+    if name is None:
+        return model
+    if (rules := find_rules(name)).manifest.family != RULES:
+        raise SpanmillError(f"{name}: this model has no rules. Name a YAML file of rules.")
+    manifest = Manifest(
+        tagger=f"{Path(model.manifest.tagger).name} with {rules.manifest.tagger}",
+        family=OVERLAY,
+        settings={"mode": mode},
+        labels=sorted({*model.manifest.labels, *rules.manifest.labels}),
+        inputs=digest_json([model.digest, rules.digest]),
+    )
+    return Origin(manifest, None, layers=(model, rules))
 
 
 def open_text_tagger(origin: Origin, backend: str, threads: int) -> TextTagger:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import chain, groupby
 from operator import attrgetter
 from typing import Self
 
@@ -93,7 +93,8 @@ class Tokens:
     def of(cls, sentences: Sequence[Sentence]) -> Self:
         atoms = Atoms.of([" ".join(sentence.tokens) for sentence in sentences])
         bounds = bounds_of(len(sentence.tokens) for sentence in sentences)
-        offsets = bounds_of(len(token) + 1 for sentence in sentences for token in sentence.tokens)
+        lengths = map(len, chain.from_iterable(sentence.tokens for sentence in sentences))
+        offsets = bounds_of(np.fromiter(lengths, np.int64) + 1)
         sizes = np.diff(bounds)  # a sentence without tokens has a space too
         offsets = offsets[:-1] + np.repeat(np.cumsum(sizes == 0), sizes)
         owners = np.searchsorted(offsets, atoms.starts, "right") - 1

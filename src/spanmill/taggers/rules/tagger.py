@@ -67,7 +67,7 @@ class Tagger:
         """For each paragraph: the number of its text, its words, and spans in characters, also of type O."""
         for block in _blocks(texts):
             atoms = Atoms.of([texts[number][edges[0] : edges[-1]] for number, edges in block])
-            zeros = atoms.origins[:-1] - [edges[0] for _, edges in block]  # where their texts would start
+            zeros = atoms.origins[:-1] - np.array([edges[0] for _, edges in block])  # of their texts
             stops = [zero + edge for zero, (_, edges) in zip(zeros.tolist(), block) for edge in edges]
             first, after, rules = longest(self.matcher.matches(atoms, atoms.marked(np.array(stops))))
             found = np.stack([atoms.starts[first], atoms.ends[after - 1], rules])

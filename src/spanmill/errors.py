@@ -11,6 +11,7 @@ class SpanmillError(Exception):
 def unknown_name(kind: str, name: str, known: Iterable[str]) -> str:
     """Say that `name` is no known `kind`, and offer the nearest one or else all of them."""
     choices = sorted(known)
-    nearest = get_close_matches(name, choices, n=1)
+    longer = [choice for choice in choices if choice.startswith(f"{name}-")]
+    nearest = get_close_matches(name, longer, n=1, cutoff=0) or get_close_matches(name, choices, n=1)
     remedy = f"Did you mean {nearest[0]!r}?" if nearest else f"Choose from: {', '.join(choices)}."
     return f"unknown {kind} {name!r}. {remedy}"

@@ -94,6 +94,8 @@ def atomic(target: Path) -> Iterator[Path]:
     remove(scratch)  # what a killed writer left
     try:
         yield scratch
+        for weights in scratch.rglob("*.safetensors"):  # their library lets only the owner read them
+            weights.chmod(scratch.stat().st_mode & 0o666)
         if scratch.is_dir() and target.is_dir():
             remove(displaced)
             target.rename(displaced)

@@ -38,6 +38,7 @@ SCHEMA = pa.schema(
         ("source", pa.string()),  # the raw file
         ("line", pa.int32()),  # or record, counted from 1
         ("annotator", pa.string()),  # whose copy of the document this is; null where nobody is named
+        ("record_id", pa.string()),  # by which an annotation tool knows the record, such as a task's id
     ]
 )
 

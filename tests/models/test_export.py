@@ -33,6 +33,13 @@ def test_the_pipeline_tags_each_word_as_the_model_does(train_tiny, encoders, new
         assert [piece["entity"] for piece in firsts] == [names[best] for best in ours.argmax(1)]
         assert [piece["score"] for piece in firsts] == pytest.approx(ours.max(1), abs=1e-3)
         seen |= {piece["entity"][0] for piece in firsts}
+    assert (
+        len(
+            {file.stat().st_mode for one in (folder, tmp_path / "hub") for file in one.rglob("*.*")}
+            - {0o40755}
+        )
+        == 1
+    )
     assert seen == {"B", "I", "O"}
     assert ModelCard.load(tmp_path / "hub/README.md").data.library_name == "transformers"
 

@@ -60,9 +60,10 @@ def test_annotators_are_compared_though_their_spans_cut_words_differently(write)
         return {"completed_by": annotator, "result": [{"type": "labels", "value": v} for v in values]}
 
     both = [annotation(1, (0, 4, "ORG"), (15, 19, "PER")), annotation(2, (15, 19, "PER"))]
-    task = {"id": 1, "data": {"text": "Acme-Brell met Orla."}, "annotations": both}
+    task = {"id": 71, "data": {"text": "Acme-Brell met Orla."}, "annotations": both}
     found = Rows(spanmill.read_corpus(write(json.dumps([task]), "export.json")))
     assert [finding.message for finding in disagreements(found)] == ['"Acme" is ORG only for annotator 1']
+    assert str(disagreements(found)[0].places[0]) == "export.json:1 (id 71, annotator 1)"
     (pair,) = agreement(found)
     assert (pair.annotators, pair.sentences, round(pair.f1, 1)) == (("1", "2"), 1, 66.7)
 

@@ -6,9 +6,10 @@ import pytest
 from spanmill import SpanmillError
 from spanmill.models.manifest import Mentions
 from spanmill.results import Units
-from spanmill.selection.advice import advice, candidates_of, curves_of, recommended
+from spanmill.selection.advice import advice, candidates_of, curves_of, forecast, recommended
 from spanmill.selection.race import Race
-from spanmill.selection.records import Fit
+from spanmill.selection.records import Fit, Point
+from spanmill.stats.bootstrap import Interval
 
 
 class Bench:
@@ -50,6 +51,12 @@ def test_the_budget_holds_with_the_winners_training(budget):
     winner = recommended(candidates_of(bench.race(budget), 1)).tagger
     assert bench.now + 1.25 * bench.taggers[winner][0] <= budget
     assert winner == ("crf" if budget < 200 else "small" if budget < 900 else "large")
+
+
+def test_the_forecast_allows_for_the_last_models_further_data():
+    folds = Interval(80, 78, 82)
+    assert forecast(folds, [Point(640, 70), Point(800, 72)]) == Interval(81, 78, 84)  # a quarter more gave 2
+    assert forecast(folds, [Point(200, 75), Point(800, 72)]) == forecast(folds, [Point(800, 72)]) == folds
 
 
 def test_time_goes_first_to_those_that_may_win():

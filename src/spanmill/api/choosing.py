@@ -24,7 +24,7 @@ from spanmill.models.manifest import CROSS_VALIDATION, read_manifest
 from spanmill.models.origin import find_model
 from spanmill.runs import Run
 from spanmill.scaffold import current_workspace
-from spanmill.selection.advice import advice, candidates_of, curves_of, recommended
+from spanmill.selection.advice import advice, candidates_of, curves_of, forecast, recommended
 from spanmill.selection.bench import FoldBench, quiet
 from spanmill.selection.race import Race
 from spanmill.selection.records import Candidate, Choice
@@ -70,7 +70,7 @@ def choose(
         run.checkpoints.mkdir(exist_ok=True)
         race = Race(FoldBench(folds, specs, run, _words_per_second), started, budget)
         race.run(list(specs), cheapest_first=not taggers)
-        candidates = candidates_of(race, documents * words_each)
+        candidates, curves = candidates_of(race, documents * words_each), curves_of(race)
         spec = specs[(winner := recommended(candidates)).tagger]
         _train(spec, winner, folds.examples, run, out.resolve())
         origin = find_model(out)
@@ -80,12 +80,13 @@ def choose(
     return Choice(
         tagger=winner.tagger,
         model=str(out),
-        advice=advice(candidates, curves_of(race)),
+        expected_f1=forecast(winner.f1, curves[winner.tagger]),
+        advice=advice(candidates, curves),
         candidates=candidates,
-        curves=curves_of(race),
+        curves=curves,
         not_compared=race.left_out,
         sentences=len(folds.examples),
-        split_by="document" if folds.by_document else "sentence",
+        split_by="document or record" if folds.by_document else "sentence",
         documents=documents,
         words_per_document=words_each,
         seconds=time.monotonic() - started,

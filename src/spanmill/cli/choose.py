@@ -10,12 +10,13 @@ if TYPE_CHECKING:
     from spanmill.selection.records import Choice
 
 _SECONDS = {"s": 1, "m": 60, "h": 3600}
+_PART = r" *(\d+(?:\.\d+)?) *(sec|min|[smh])"
 
 
 def _duration(ctx: click.Context, parameter: click.Parameter, value: str) -> float:
-    if not (match := re.fullmatch(r"(\d+(?:\.\d+)?) *(?:(s)(?:ec)?|(m)(?:in)?|(h))", value.strip().lower())):
+    if not re.fullmatch(f"(?:{_PART})+", value.lower()):
         raise click.BadParameter(f"expected a time such as 90s, 15m or 2h, got {value!r}.")
-    return float(match[1]) * _SECONDS[match[2] or match[3] or match[4]]
+    return sum(float(number) * _SECONDS[unit[0]] for number, unit in re.findall(_PART, value.lower()))
 
 
 @click.command("choose")
@@ -36,7 +37,11 @@ def command(data: str, out: Path | None, as_json: bool, **choices: Any) -> None:
     """Cross-validate and time taggers on DATA, recommend one, and train it."""
     from spanmill.api.choosing import choose
 
-    choice = choose(data, out, **choices)
+    try:
+        choice = choose(data, out, **choices)
+    except KeyboardInterrupt:
+        click.echo("\nRun the same command to resume.", err=True)
+        raise
     if as_json:
         options.print_json(choice)
         return
@@ -46,7 +51,10 @@ def command(data: str, out: Path | None, as_json: bool, **choices: Any) -> None:
     absent = [f"{name} was not compared: {why}" for name, why in choice.not_compared.items()]
     _print_lines("", f"Hours are for {size}, on this machine.", *absent, "")
     options.print_table(_curves(choice))
-    _print_lines("", *choice.advice, "", f"Trained on all {choice.sentences:,} sentences: {choice.model}")
+    took = f"It took {choice.seconds / 60:.1f} minutes, for a budget of {choices['budget'] / 60:.1f}."
+    _print_lines(
+        "", *choice.advice, "", took, f"Trained on all {choice.sentences:,} sentences: {choice.model}"
+    )
 
 
 def _print_lines(*lines: str) -> None:
@@ -57,7 +65,7 @@ def _print_lines(*lines: str) -> None:
 def _comparison(choice: "Choice") -> list[list[object]]:
     from spanmill.selection.advice import span
 
-    rows: list[list[object]] = [["tagger", "F1", "behind the best", "folds", "words/s", "hours"]]
+    rows: list[list[object]] = [["tagger", "F1 on the folds", "behind the best", "folds", "words/s", "hours"]]
     for c in choice.candidates:
         gap = span(c.behind_best) if c.behind_best else ""
         rows.append([c.tagger, span(c.f1), gap, c.folds, int(float(f"{c.words_per_second:.2g}")), c.hours])

@@ -27,6 +27,7 @@ def command(
         if not out:
             raise click.UsageError("name the new folder with --out.")
         export_model(folder, out)
+        click.echo(f"{out}: README.md there shows how to load it.")
         return
 
     from spanmill.archive.views.export import csv_lines, json_lines

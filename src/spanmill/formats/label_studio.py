@@ -35,7 +35,7 @@ def as_task(record: Json) -> Json | None:
     annotation = {"result": results, "completed_by": record.get("annotator")}
     is_submitted = controls or any(name_of(record.get(key)) for key in _MIN_KEYS[:3])
     data = {key: value for key, value in record.items() if key not in _MIN_KEYS}
-    return {"data": data, "annotations": [annotation] if is_submitted else []}
+    return {"id": record.get("id"), "data": data, "annotations": [annotation] if is_submitted else []}
 
 
 def find_text_key(tasks: Iterable[Json]) -> str | None:
@@ -72,6 +72,7 @@ def read_task(
     return [
         base._replace(
             mentions=list(_mentions(annotation, control)),
+            id=name_of(task.get("id")),
             annotator=_annotator(annotation, several=len(annotations) > 1),
             dropped="the export lacks its text" if absent else _dropped(annotation),
             note=RELATIONS if any(r.get("type") == "relation" for r in _dicts(annotation, "result")) else "",

@@ -42,6 +42,7 @@ class Record(NamedTuple):
     partial: str = ""  # why its other words may be entities too
     unconfirmed: bool = False  # the format does not say whether anybody has looked at it
     note: str = ""
+    id: str | None = None  # in the annotation tool
 
 
 def mention(start: Any, end: Any, label: Any, stated: Any = None) -> Mention:

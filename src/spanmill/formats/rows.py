@@ -121,6 +121,7 @@ def _examples(rows: list[_Row]) -> Examples:
         source=[record.source.name for record in records],
         line=[record.line for record in records],
         annotator=[record.annotator for record in records],
+        record_id=[record.id for record in records],
     )
     return examples.with_columns(
         {

@@ -68,6 +68,7 @@ def read_span_record(given: Json, source: Source, line: int, options: ReadOption
         partial="it is marked partial" if given.get(PARTIAL) else "",
         unconfirmed=key not in _OUR_KEYS and "id" in given,  # doccano
         note=RELATIONS if given.get("relations") else "",
+        id=name_of(given.get("id")),
     )
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from spanmill.catalog import TaggerSpec
-from spanmill.corpora.folds import Folds
+from spanmill.corpora.folds import FOLDS, Folds
 from spanmill.corpora.splitting import self_check
 from spanmill.errors import SpanmillError
 from spanmill.machine import usable_cores
@@ -30,8 +30,8 @@ def disputed_labels(rows: Rows, spec: TaggerSpec) -> list[Finding]:
     folds = Folds.of(rows.examples)
     found: list[tuple[float, Finding]] = []
     words = min(_MOST_WORDS, _MOST_WORDS_TIMES_TYPES // max(1, len(rows.examples.span_array.labels)))
-    log.info("cross-validating %s, to find the labels that it disputes", spec.name)
     for fold in folds.numbers():
+        log.info("training %s to dispute the labels of fold %d of %d", spec.name, fold + 1, FOLDS)
         train, inside = rows.examples.take(folds.outside(fold, words)), folds.inside(fold).tolist()
         if len(train.span_array):
             with TemporaryDirectory() as scratch:

@@ -8,6 +8,7 @@ from spanmill.spans import Span
 from spanmill.tables import Corpus, Examples
 
 _CONTEXT_WORDS = 6
+_WHERE = ("source", "line", "record_id", "annotator")
 
 
 @dataclass(frozen=True)
@@ -15,11 +16,15 @@ class Place:
     split: str
     source: str
     line: int  # or record, counted from 1
+    record_id: str | None  # in the annotation tool
     annotator: str | None
     context: str  # the words around it, with the mention in square brackets
 
     def __str__(self) -> str:
-        return f"{self.source}:{self.line}" + (f" (by {self.annotator})" if self.annotator else "")
+        names = [
+            f"{kind} {name}" for kind, name in (("id", self.record_id), ("annotator", self.annotator)) if name
+        ]
+        return f"{self.source}:{self.line}" + (f" ({', '.join(names)})" if names else "")
 
 
 @dataclass(frozen=True)
@@ -36,7 +41,7 @@ class Rows:
         self.splits = [split for split, examples in corpus.items() for _ in range(len(examples))]
         self.tokens: list[list[str]] = self.examples.table["tokens"].to_pylist()
         self.spans = self.examples.spans()
-        self.facts = self.examples.table.select(["source", "line", "annotator", "doc_id"]).to_pydict()
+        self.facts = self.examples.table.select([*_WHERE, "doc_id"]).to_pydict()
 
     @cached_property
     def mentions(self) -> dict[tuple[str, ...], list[tuple[int, Span]]]:
@@ -56,8 +61,7 @@ class Rows:
             before, after = words[: span.start][-_CONTEXT_WORDS:], words[span.end :][:_CONTEXT_WORDS]
             words = [*before, f"[{' '.join(words[span.start : span.end])}]", *after]
         context = " ".join(words if span else words[: 2 * _CONTEXT_WORDS])
-        source, line, annotator = (self.facts[name][row] for name in ("source", "line", "annotator"))
-        return Place(self.splits[row], source, line, annotator, context)
+        return Place(self.splits[row], **{name: self.facts[name][row] for name in _WHERE}, context=context)
 
 
 def quoted(words: Iterable[str]) -> str:

@@ -1,7 +1,9 @@
 """The recommendation, and its reasons in plain words."""
 
+import math
 from collections.abc import Iterator, Sequence
 
+from spanmill.corpora.folds import FOLDS
 from spanmill.models.manifest import Mentions
 from spanmill.selection.race import Race
 from spanmill.selection.ranking import f1_of, gaps, is_measurably_worse, pooled_f1
@@ -11,6 +13,7 @@ from spanmill.stats.bootstrap import Interval
 SMALL_GAP = 1.0  # points of F1. With few labels, a large gap may be unproven and yet real
 CLEARLY_FASTER = 1.5
 _WEAK_TYPE = 15.0  # points of F1 below the whole
+_FEWEST_MENTIONS = 20  # for a type's F1 to mean anything
 
 
 def candidates_of(race: Race, words: int) -> list[Candidate]:
@@ -52,9 +55,19 @@ def recommended(candidates: Sequence[Candidate]) -> Candidate:
 
 def advice(candidates: Sequence[Candidate], curves: dict[str, list[Point]]) -> list[str]:
     chosen = recommended(candidates)
-    expected = f"Use {chosen.tagger}. On new text like yours, expect an F1 of about {span(chosen.f1)}."
+    f1 = span(forecast(chosen.f1, curves[chosen.tagger]))
+    expected = f"Use {chosen.tagger}. On new text labelled like yours, expect an F1 of about {f1}."
     rivals = *_rivals(chosen, candidates), *_promising(chosen.tagger, curves)
     return [expected, *rivals, *_more_labels(curves[chosen.tagger]), *_weak_types(chosen)]
+
+
+def forecast(folds: Interval, curve: list[Point]) -> Interval:
+    """The last model's further data gains between nothing and what the curve's slope promises."""
+    if len(curve) < 2 or curve[-1].sentences <= curve[-2].sentences:
+        return folds
+    before, last = curve[-2:]
+    gain = max(0.0, last.f1 - before.f1) * math.log(FOLDS / (FOLDS - 1), last.sentences / before.sentences)
+    return Interval(min(100.0, folds.estimate + gain / 2), folds.low, min(100.0, folds.high + gain))
 
 
 def span(interval: Interval) -> str:
@@ -95,11 +108,18 @@ def _more_labels(curve: list[Point]) -> Iterator[str]:
 
 
 def _weak_types(chosen: Candidate) -> Iterator[str]:
-    f1 = {label: 200 * n.correct / (n.gold + n.predicted) for label, n in chosen.types.items() if n.gold}
+    f1 = {
+        label: 200 * n.correct / (n.gold + n.predicted)
+        for label, n in chosen.types.items()
+        if n.gold >= _FEWEST_MENTIONS
+    }
     if weak := sorted(
         (label for label in f1 if f1[label] < chosen.f1.estimate - _WEAK_TYPE), key=f1.__getitem__
     ):
-        yield f"It is much weaker on {', '.join(f'{label} ({f1[label]:.0f})' for label in weak)}."
+        named = ", ".join(f"{label} (F1 {f1[label]:.0f})" for label in weak)
+        yield f"{chosen.tagger} is much weaker on {named}."
+    if rare := [label for label in chosen.types if label not in f1]:
+        yield f"Too few mentions to judge: {', '.join(rare)}. `spanmill check` shows where they are."
 
 
 def _summed(fits: Sequence[Fit]) -> dict[str, Mentions]:

@@ -45,7 +45,7 @@ class Race:
         fold_seconds = 0.0
         for tagger in taggers:
             if cheapest_first and not self._affords_trial(fold_seconds):
-                self.left_out[tagger] = "no time was left."
+                self.left_out[tagger] = "a cheaper tagger took, or would take, the time that was left."
                 continue
             try:
                 fold_seconds = self._try(tagger)
@@ -103,8 +103,8 @@ class Race:
 
     def _logged(self, tagger: str, fit: Fit) -> Fit:
         left = max(0.0, self.deadline - self.clock()) / 60
-        size = f"{fit.sentences:,}"
-        log.info("%s on %s sentences: F1 %.1f, with %.1f minutes left", tagger, size, pooled_f1([fit]), left)
+        step = f"{tagger}, fold {len(self.fits.get(tagger, ())) + 1}, {fit.sentences:,} sentences"
+        log.info("%s: F1 %.1f, with %.1f minutes left", step, pooled_f1([fit]), left)
         return fit
 
 

@@ -40,12 +40,13 @@ class Candidate:
 class Choice:
     tagger: str
     model: str  # its folder
+    expected_f1: Interval  # of that model, on new text
     advice: list[str]
     candidates: list[Candidate]  # the most accurate first
     curves: dict[str, list[Point]]  # on the first fold; also as far as those that were not compared got
     not_compared: dict[str, str]  # with the reason
     sentences: int
-    split_by: str  # document or sentence
+    split_by: str  # "document or record", or "sentence"
     documents: int  # that `hours` are for
     words_per_document: int
     seconds: float

@@ -45,6 +45,8 @@ corpora:
 
 # Each name is a family with its settings. Only those that a cell lists are trained.
 taggers:
+  rules:
+    family: rules
   crf:
     family: crf
     c1: 0.02

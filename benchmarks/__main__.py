@@ -7,6 +7,7 @@ NAMES = (
     "reading",
     "scoring",
     "crf",
+    "rules",
     "finetuning",
     "extraction",
     "plain_text",

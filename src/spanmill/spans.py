@@ -25,7 +25,7 @@ class Span:
     end: int
     label: str
     score: float | None = field(default=None, compare=False)
-    tier: str | None = field(default=None, compare=False, repr=False)  # which model of a cascade found it
+    tier: str | None = field(default=None, compare=False, repr=False)  # the cascade's model, or the rule
 
     def __post_init__(self) -> None:
         if not 0 <= self.start < self.end:

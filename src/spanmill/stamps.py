@@ -17,6 +17,7 @@ _DISTRIBUTIONS = {
     "ruamel": ["ruamel.yaml"],
     "spacy": ["spacy", "thinc"],
     "transformers": ["transformers", "tokenizers"],
+    "yaml": ["pyyaml"],
 }
 
 

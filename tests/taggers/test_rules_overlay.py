@@ -142,3 +142,8 @@ def test_bad_rules_stop_a_run_before_it_writes(cli, crf_model, write, tmp_path):
             in cli("tag", source, "--model", crf_model, "--rules", rules, "--out", out, status=1).output
         )
     assert not out.exists()
+
+
+def test_a_loaded_file_reads_the_text_itself_as_the_command_does(write):
+    (found,) = spanmill.load(write("ORG: [TF]", "my.yaml")).tag("A TF-owned mill.")
+    assert (found.start, found.text) == (2, "TF")

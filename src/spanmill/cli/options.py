@@ -63,7 +63,9 @@ tag_column = click.option(
 )
 archive_folder = click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
 model = click.option(
-    "--model", required=True, help="A model's folder, a Hub id or an installed spaCy pipeline."
+    "--model",
+    required=True,
+    help="A model's folder, a Hub id, an installed spaCy pipeline or a file of rules.",
 )
 
 

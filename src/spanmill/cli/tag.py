@@ -63,12 +63,12 @@ def _tag_text(model: str, text: str, choices: dict[str, Any], as_json: bool) -> 
     from spanmill.machine import usable_cores
     from spanmill.models.backends import exact_backend
     from spanmill.models.model import Model
-    from spanmill.models.origin import RULES, find_model
+    from spanmill.models.origin import find_model
     from spanmill.models.overlay import OVERRIDE, open_text_tagger, with_rules
 
     origin = with_rules(find_model(model), choices.get("rules"), choices.get("rules_mode", OVERRIDE))
     text = without_surrogates(text)
-    if origin.layers or origin.manifest.family == RULES:
+    if origin.layers:
         parts = open_text_tagger(origin, exact_backend(origin), usable_cores())([text])
         entities = [entity for part in parts for entity in part.entities]
     else:
@@ -92,7 +92,7 @@ def print_summary(s: "Summary") -> None:
         click.echo(visible(f"  {cause.status}: {cause.example}{others}: {cause.reason}"))
     if len(s.causes) > _CAUSES_SHOWN:
         click.echo("  The documents table has the other reasons.")
-    speed = f" ({s.words / s.seconds:,.0f} words/s, {s.backend})" if s.words else ""
+    speed = f" ({s.words / s.seconds:,.0f} words/s with start-up, {s.backend})" if s.words else ""
     click.echo(
         f"this run: {s.words:,} words in {s.seconds:,.1f} s{speed}; "
         f"{s.unchanged:,} unchanged, {s.copied:,} copied, {s.removed:,} removed"

@@ -10,7 +10,8 @@ from spanmill.machine import usable_cores
 from spanmill.models.backends import NATIVE, exact_backend, open_tagger
 from spanmill.models.choosing import SAMPLE_CHARACTERS, choose_backend, remembered_backend
 from spanmill.models.origin import Origin, find_model
-from spanmill.models.texts import Entity, tag_texts
+from spanmill.models.overlay import tag_running_text
+from spanmill.models.texts import Entity
 from spanmill.spans import Sentence, Span
 from spanmill.taggers.protocol import Tags
 
@@ -50,7 +51,7 @@ class Model:
                 f"tag takes strings, but text {wrong[0]} is {type(given[wrong[0]]).__name__}."
             )
         entities: list[list[Entity]] = [[] for _ in given]
-        for part in tag_texts(given, self._fastest(given), self.manifest.style):
+        for part in tag_running_text(given, self._fastest(given), self.manifest.style):
             entities[part.number] += part.entities
         return entities
 

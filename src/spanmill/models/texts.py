@@ -25,7 +25,7 @@ class Entity:
     text: str
     label: str
     score: float | None
-    tier: str | None = field(default=None, repr=False)  # of a cascade: student or teacher
+    tier: str | None = field(default=None, repr=False)  # student or teacher of a cascade, or a rule
 
 
 class Tagged(NamedTuple):

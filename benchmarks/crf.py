@@ -7,10 +7,10 @@ import pycrfsuite
 
 import spanmill
 from benchmarks.timing import compare, timed
-from spanmill.classical.crfsuite import crfsuite_parameters
 from spanmill.classical.features import describe
 from spanmill.schemes import Tags, chunk, encode
 from spanmill.taggers.crf.settings import Settings
+from spanmill.taggers.crf.tagger import crfsuite_parameters
 
 EDGE = ("<edge>",) * len(describe("x"))
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spanmill.schemes import Tags, chunk
+from spanmill.schemes import Tags, chunk, legal_moves
 from spanmill.spans import Floats, Ints, SpanArray, bounds_of, concatenated_ranges
 
 FORBIDDEN = -1e4  # finite, so that sums and gradients stay finite
@@ -22,6 +22,11 @@ _FLOOR = -80.0  # keeps products of a few probabilities from vanishing
 class Chains(NamedTuple):
     spans: SpanArray  # a span's score is the probability of its least certain tag
     certainty: Floats  # the same for each whole sentence, its outside tags included
+
+
+def only_legal(names: tuple[str, ...]) -> Floats:
+    """Moves that rule out illegal sequences of these tags, and prefer none of the others."""
+    return np.where(legal_moves(names), 0, FORBIDDEN).astype(np.float32)
 
 
 def decode_chains(emissions: Floats, moves: Floats, names: tuple[str, ...], bounds: Ints) -> Chains:

@@ -1,1 +1,1 @@
-"""What the CRF and the other classical families share: features, linear models and a solver."""
+"""What the CRF and the other classical families share: features, linear models and their files."""

@@ -55,10 +55,15 @@ def _shapes(classes: str) -> tuple[str, str]:
     return _LONG_RUN.sub(r"\1\1\1\1", classes), _RUN.sub(r"\1", classes)
 
 
+def shapes_of(word: str) -> tuple[str, str]:
+    """`Zorvex-9` has the shape `Xxxxx-d` and the outline `Xx-d`."""
+    return _shapes(word.translate(_CLASSES))
+
+
 def describe(word: str) -> tuple[str, ...]:
-    """A word's ATTRIBUTES. `Zorvex-9` has the shape `Xxxxx-d` and the outline `Xx-d`."""
+    """A word's ATTRIBUTES."""
     w = word.lower()
-    shape, outline = _shapes(word.translate(_CLASSES))
+    shape, outline = shapes_of(word)
     return word, w, shape, outline, w[:1], w[:2], w[:3], w[:4], w[-1:], w[-2:], w[-3:], w[-4:], w[-5:]
 
 

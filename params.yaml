@@ -51,6 +51,14 @@ taggers:
     family: crf
     c1: 0.02
     c2: 0.1
+  hmm:
+    family: hmm
+  maxent:
+    family: maxent
+  svm:
+    family: svm
+  boosted-trees:
+    family: boosted_trees
   opennlp:
     family: opennlp
   corenlp:

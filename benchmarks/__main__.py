@@ -7,6 +7,7 @@ NAMES = (
     "reading",
     "scoring",
     "crf",
+    "classical",
     "rules",
     "finetuning",
     "extraction",

@@ -15,6 +15,7 @@ _DISTRIBUTIONS = {
     "bs4": ["beautifulsoup4"],
     "pycrfsuite": ["python-crfsuite"],
     "ruamel": ["ruamel.yaml"],
+    "sklearn": ["scikit-learn"],
     "spacy": ["spacy", "thinc"],
     "transformers": ["transformers", "tokenizers"],
     "yaml": ["pyyaml"],

@@ -58,7 +58,7 @@ def test_an_edit_reruns_only_what_it_touches(finished, tmp_path):
     crf_cell |= {"report", "tag@sample"}
     study.edit("params.yaml", "c2: 0.1", "c2: 0.5")
     assert study.repro() == crf_cell
-    study.edit("code/spanmill/taggers/crf/features.py", "\ndef describe", "\n# edited\ndef describe")
+    study.edit("code/spanmill/classical/features.py", "\ndef describe", "\n# edited\ndef describe")
     assert study.repro() == crf_cell
 
 

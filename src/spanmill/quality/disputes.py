@@ -25,7 +25,7 @@ _MOST_WORDS, _MOST_WORDS_TIMES_TYPES = 60_000, 300_000
 
 def disputed_labels(rows: Rows, spec: TaggerSpec) -> list[Finding]:
     if not hasattr(spec.tagger_class(), "weigh"):
-        raise SpanmillError(f"{spec.name} cannot say how sure it is. Choose crf or a transformer.")
+        raise SpanmillError(f"{spec.name} cannot say how sure it is. Choose one such as crf or minilm.")
     spec = spec.changed(_QUICK.get(spec.family, {}))
     folds = Folds.of(rows.examples)
     found: list[tuple[float, Finding]] = []

@@ -17,10 +17,17 @@ NAMES = (
     "lineage",
     "startup",
 )
-FRAMEWORKS = ("spacy", "nltk", "java", "flair", "llm")  # each needs its own, so only by name
+BY_NAME = (
+    "spacy",
+    "nltk",
+    "java",
+    "flair",
+    "llm",
+    "choosing",
+)  # only by name: slow, or with needs of their own
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("names", nargs="*", help=f"{', '.join(NAMES)} (by default); {', '.join(FRAMEWORKS)}")
+parser.add_argument("names", nargs="*", help=f"{', '.join(NAMES)} (by default); {', '.join(BY_NAME)}")
 parser.add_argument("--corpus", default="bc5cdr")
 parser.add_argument("--tagger", default="bert-cased", help="the transformer to fine-tune")
 parser.add_argument("--model", default="dslim/bert-base-NER", help="to tag with; it must fit the corpus")

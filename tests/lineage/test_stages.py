@@ -118,6 +118,14 @@ def test_one_changed_byte_is_named(study, lineage, name, folder):
     ]
 
 
+def test_the_manifests_of_an_abandoned_run_hide_no_others(study, original, lineage):
+    """`dvc checkout` restores a model and its stage's manifest, and leaves `.runs` as it was."""
+    model, before = study / "models/news/crf", lineage("explain", study / "models/news/crf")["run"]
+    shutil.rmtree(model / ".runs")
+    shutil.copytree(original / "out/.runs", model / ".runs", ignore=shutil.ignore_patterns("places.json"))
+    assert before and lineage("explain", model)["run"] == before
+
+
 def test_a_clone_has_the_same_lineage_after_a_pull(study, lineage, tmp_path):
     def dvc(folder, *arguments):
         subprocess.run([sys.executable, "-m", "dvc", *arguments], cwd=folder, check=True, capture_output=True)

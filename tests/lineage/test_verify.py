@@ -1,6 +1,7 @@
 import hashlib
 import shutil
 
+import pyarrow.parquet as pq
 import pytest
 
 import spanmill
@@ -164,3 +165,31 @@ def test_hub_weights_are_checked_in_the_cache(hub_model, write, lineage, tmp_pat
     assert explained["precision"] is None and explained["in_training_data"]["answer"] == "unknown"
     flip(weights := repository / "snapshots" / commit / "model.safetensors")
     assert paths(lineage("verify", tmp_path / "out", status=1)["changed"]) == [str(weights)]
+
+
+@pytest.mark.parametrize("folder", ["out", "model"])
+def test_a_folder_that_has_lost_its_record_fails(project, lineage, folder):
+    (record := project / folder / "lineage.json").unlink()
+    assert paths(lineage("verify", project.root, status=1)["missing"]) == [str(record)]
+
+
+def test_a_model_that_was_trained_again_is_told_from_a_damaged_one(project, lineage):
+    spanmill.train(project / "news", "crf", project / "model", settings={"iterations": 3}, threads=1)
+    flip(project / "model/manifest.json")
+    notes = {link["path"]: link["note"] for link in lineage("verify", project / "out", status=1)["changed"]}
+    assert "Tag again" in notes[str(project / "model/crf.safetensors")]
+    assert not notes[str(project / "model/manifest.json")]
+
+
+def test_a_tagged_document_is_used_by_its_archive(project, lineage, write):
+    sha256 = hashlib.sha256(FLEW.encode()).hexdigest()
+    for what in (project / "in/box.zip", project / "in", sha256[:12]):
+        assert [use["folder"] for use in lineage("uses", what, project.root)] == [str(project / "out")]
+    assert lineage("uses", write("Never tagged."), project.root) == []
+
+
+def test_find_names_a_shard_that_has_lost_a_column(project):
+    shard = min((project / "out/entities").iterdir())
+    pq.write_table(pq.read_table(shard).rename_columns({"text": "test"}), shard)
+    with pytest.raises(SpanmillError, match=f"{shard.name}: cannot be read"):
+        spanmill.find("Venn", project / "out")

@@ -1,11 +1,13 @@
 """What every family must do. Its test file has a subclass, whose fixture `row` gives small settings."""
 
+from itertools import pairwise
+
 import pytest
 
 import spanmill
 from spanmill import Sentence
 from spanmill.catalog import parse_tagger
-from spanmill.files import digest
+from spanmill.files import digest, files_under
 from spanmill.models.model import Model
 from spanmill.models.origin import find_model
 from spanmill.runs import Run
@@ -46,6 +48,13 @@ class Contract:
 
     def test_one_seed_gives_the_same_bytes(self, train, trained):
         assert digest(train()[1]) == digest(trained[1])
+
+    def test_no_file_spells_out_the_training_text(self, trained, news):
+        """As a vocabulary does that lists words in the order in which they appeared."""
+        words = [word.encode() for word in dict.fromkeys(news["train"].words().to_pylist()) if len(word) > 6]
+        for file in files_under(trained[1]):
+            places = [place for place in map(file.read_bytes().find, words) if place >= 0]
+            assert len(places) < 100 or sum(a < b for a, b in pairwise(places)) < 0.75 * len(places), file
 
     def test_odd_sentences_get_spans_within_bounds(self, trained):
         sentences = [[], ["\u0301"], [""], ["[SEP]", "</s>", "x" * 5000], ["Orla", "\u200b", "Venn"] * 300]

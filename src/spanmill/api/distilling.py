@@ -109,7 +109,9 @@ def _trained_student(student: str | Path, settings: dict[str, Any] | None, teach
     ready = None if student in params.taggers or not Path(student).exists() else find_model(student)
     spec = ready.spec() if ready else params.tagger(str(student), settings)
     if spec.settings.is_ready_made() or not issubclass(spec.tagger_class(), Student):
-        raise SpanmillError(f"{student}: a student must know how sure it is. Choose one such as crf or minilm.")
+        raise SpanmillError(
+            f"{student}: a student must know how sure it is. Choose one such as crf or minilm."
+        )
     if ready and (foreign := sorted(set(ready.manifest.labels) - set(teacher.manifest.labels))):
         raise SpanmillError(f"{student}: it has types that its teacher lacks: {', '.join(foreign)}.")
     return ready

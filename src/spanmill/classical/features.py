@@ -77,7 +77,8 @@ class FeatureIndex:
     @classmethod
     def fit(cls, sentences: Sequence[Sentence]) -> Self:
         words = dict.fromkeys(chain.from_iterable(sentence.tokens for sentence in sentences))
-        strings = dict.fromkeys(chain.from_iterable(map(describe, words)))
+        # Sorted, since in the order of their appearance a model would spell out its training text.
+        strings = sorted(set(chain.from_iterable(map(describe, words))))
         values = {string: index for index, string in enumerate(strings, FIRST_VALUE)}
         return cls(values, [np.unique(keys[where]) for keys, where in _keys(sentences, values)])
 

@@ -10,4 +10,4 @@ def command(folder: Path) -> None:
     from spanmill.scaffold import init_workspace
 
     init_workspace(folder)
-    click.echo(f"Made a workspace in {folder}. Run `spanmill run` there.", err=True)
+    click.echo(f"Made a workspace in {folder.resolve()}. Run `spanmill run` there.", err=True)

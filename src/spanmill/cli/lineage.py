@@ -19,9 +19,8 @@ _MISSING_SHOWN, _MARGIN = 20, 13
 moved = click.option(
     "--moved",
     "moves",
-    nargs=2,
     multiple=True,
-    type=_PATH,
+    type=(_PATH, click.Path(path_type=Path, exists=True)),
     metavar="OLD NEW",
     help="What was in OLD is in NEW.",
 )
@@ -80,7 +79,7 @@ def verify(folder: Path, document: str | None, moves: "Moves", as_json: bool) ->
 
 
 @command.command()
-@click.argument("what", metavar="CORPUS | MODEL")
+@click.argument("what", metavar="CORPUS | MODEL | DOCUMENT")
 @click.argument("folders", metavar="[DIR]...", nargs=-1, type=_PATH)
 @options.as_json
 def uses(what: str, folders: tuple[Path, ...], as_json: bool) -> None:
@@ -133,8 +132,9 @@ def _print_verification(checked: "Verification") -> None:
         click.echo(visible(f"{link.status} {link.kind}: {link.path}{f' ({link.note})' if link.note else ''}"))
     if len(checked.missing) > _MISSING_SHOWN:
         click.echo("--json lists all that is missing.")
+    cause = "files have changed" if checked.changed else "an output's own files are missing"
     click.echo(
-        f"root {checked.root}" if checked.ok else "failed: files have changed, or the folder lacks its own"
+        f"root {checked.root}" if checked.ok else f"failed: {cause}. Restore them, or make the output again."
     )
 
 

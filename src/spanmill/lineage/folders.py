@@ -91,8 +91,14 @@ class Folder:
 
     def _runs(self, artifacts: dict[str, Artifact]) -> dict[str, RunRecord]:
         files = sorted(set((self.path / RUNS).glob("[!.]*.json")) - {self.path / RUNS / PLACES})
-        if files or not self.workspace:
-            return {run.id: run for run in (read_sealed(file, RunRecord) for file in files)}
+        own = {run.id: run for run in (read_sealed(file, RunRecord) for file in files)}
+        subject = list(artifacts.values())[-1]
+        # `dvc checkout` brings other outputs, and leaves the hidden manifests of the last run here.
+        current = subject.kind == "archive" or any(
+            a.id == subject.id for r in own.values() for a in r.outputs
+        )
+        if (own and current) or not self.workspace:
+            return own
         return {r.id: r for r in stage_runs(self.workspace) if any(a.id in artifacts for a in r.outputs)}
 
 

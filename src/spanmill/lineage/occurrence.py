@@ -25,7 +25,8 @@ class Occurrence:
 def occurrence(text: str, model: Lineage) -> Occurrence:
     """As whole words in the train split, however those were split and spaced."""
     shown = Style(**model.subject.facts["style"]).shown(text.replace("\n>", " "))
-    pattern = f"(^| ){' ?'.join(map(pl.escape_regex, ''.join(shown.split())))}( |$)"
+    letters = ("['’]" if letter in "'’" else pl.escape_regex(letter) for letter in "".join(shown.split()))
+    pattern = f"(^| ){' ?'.join(letters)}( |$)"
     holding = pl.col("tokens").list.join(" ").str.contains(pattern).sum()
     counts: list[tuple[str, int | None]] = []
     for corpus in training_corpora(model):

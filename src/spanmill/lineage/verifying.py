@@ -1,20 +1,23 @@
 """Hashes every file that a folder's lineage names, and compares."""
 
+import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal, get_args
 
 from spanmill.archive.digests import read_sources
-from spanmill.archive.tables import SOURCES
+from spanmill.archive.tables import MANIFEST, SOURCES
 from spanmill.archive.writing import SCHEMAS
+from spanmill.errors import SpanmillError
 from spanmill.files import digest, digest_json, files_under
 from spanmill.lineage.folders import RUNS, STAGE_RUNS, Folder, Moves, file_of, folders_under, is_there
 from spanmill.lineage.graph import Lineage
 from spanmill.lineage.models import hub_snapshot
 from spanmill.lineage.records import Altered, Artifact, unsealed
-from spanmill.models.origin import LINEAGE, model_files
+from spanmill.models.origin import LINEAGE, SEEDS, model_files
 
 Status = Literal["verified", "missing", "changed"]
 
@@ -59,10 +62,23 @@ def verify(top: Path, moves: Moves = ()) -> Verification:
                 result.add(link)
         for link in links:
             result.add(link)
+    for link in _lost_records(top):
+        result.add(link)
+        result.ok = False
     for link in _records(sorted((top / STAGE_RUNS).rglob("*.json")), seen):
         result.add(link)
     result.root = digest_json(seals) if result.ok else None
     return result
+
+
+def _lost_records(top: Path) -> Iterator[Link]:
+    """Of folders that spanmill wrote, which could otherwise be changed unseen."""
+    for path, below, files in os.walk(top):
+        if LINEAGE not in files and (MANIFEST in files or (files and RUNS in below)):
+            yield Link("missing", "record", str(Path(path, LINEAGE)), "so its folder cannot be checked")
+        below[:] = sorted(
+            name for name in below if name[0] != "." and (LINEAGE not in files or name == SEEDS)
+        )
 
 
 def _records(paths: list[Path], seen: set[object]) -> Iterator[Link]:
@@ -89,9 +105,11 @@ def _upstream(lineage: Lineage, seen: set[object]) -> Iterator[Link]:
             link = _compare(one.kind, file_of(lineage, one, name), sha256, str(path))
             # An archive may keep rows of a model that was since trained again, in the same place.
             replaced = link.status == "changed" and latest[path] != sha256
-            yield (
-                replace(link, status="missing", note="a later version has replaced it") if replaced else link
-            )
+            if replaced:
+                link = replace(link, status="missing", note="a later version has replaced it")
+            elif link.status == "changed" and one.kind == "model" and _was_made_anew(path, name):
+                link = replace(link, note="another model was trained in its place. Tag again with that one")
+            yield link
     for key, one in lineage.artifacts.items():
         if (key, place := lineage.places.get(key)) not in seen:
             seen.add((key, place))
@@ -99,6 +117,12 @@ def _upstream(lineage: Lineage, seen: set[object]) -> Iterator[Link]:
             if place and any(is_there(place / name) for name in one.files):
                 yield from (link for link in _present(one, place) if Path(link.path) not in latest)
                 yield from _records(sorted(place.rglob(LINEAGE)) if one.kind == "model" else [], seen)
+
+
+def _was_made_anew(file: Path, name: str) -> bool:
+    with suppress(SpanmillError, OSError):
+        return Folder(file.parents[name.count("/")]).load(runs=False).subject.files.get(name) == digest(file)
+    return False
 
 
 def _compare(kind: str, file: Path | None, sha256: str, name: str) -> Link:

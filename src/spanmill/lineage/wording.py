@@ -38,7 +38,7 @@ def _entity(e: EntityLineage) -> Lines:
         yield "found by", f"{e.tier} (in {e.found_by})"
     yield "precision", _precision(e.label, e.precision)
     counts = [
-        f"{name}: {'not at hand' if n is None else f'in {n:,} of the train sentences'}"
+        f"{name}: {'not at hand, or changed since' if n is None else f'in {n:,} of the train sentences'}"
         for name, n in e.in_training_data.sentences.items()
     ]
     yield "in training", e.in_training_data.answer + (f" ({'; '.join(counts)})" if counts else "")

@@ -61,10 +61,14 @@ def open_shards(folder: Path) -> Iterator[Shards]:
 
 
 def _name_unreadable_file(shards: Shards) -> None:
+    from spanmill.archive.writing import SCHEMAS
+
     for name in shards.names:
         for table in TABLES:
             try:
-                shards.scan(table, [name]).filter(pl.col("doc_id").is_not_null()).collect()
+                shards.scan(table, [name]).select(SCHEMAS[table].names).filter(
+                    pl.col("doc_id").is_not_null()
+                ).collect()
             except (pl.exceptions.PolarsError, OSError) as error:
                 cause = str(error).partition("\n")[0]
                 message = (

@@ -30,7 +30,7 @@ class Lexicon:
     @classmethod
     def fit(cls, words: Sequence[str], seen: Ints, rare: int, smoothing: float) -> Self:
         """`seen` is how often each of the distinct `words` had each tag."""
-        row_of = numbered(list(dict.fromkeys(chain.from_iterable(map(classes, words)))))
+        row_of = numbered(sorted(set(chain.from_iterable(map(classes, words)))))
         counts = np.zeros((len(row_of) + 1, seen.shape[1]), np.int32)
         is_rare = seen.sum(axis=1, keepdims=True) <= rare
         for rows, of_rare_words in zip(_rows(row_of, words), _OF_RARE_WORDS):

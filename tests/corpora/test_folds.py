@@ -90,3 +90,12 @@ def test_a_smaller_sample_is_part_of_a_larger_and_outside_the_fold(examples):
     folds = Folds.of(examples(random_texts(200, 0)))
     small, large = (set(folds.outside(0, words).tolist()) for words in (140, 700))
     assert (len(small), len(large)) == (10, 50) and small < large and large.isdisjoint(folds.inside(0))
+
+
+def test_the_smallest_sample_of_sparse_data_has_a_mention(write):
+    records = [
+        {"tokens": [text], "tags": ["O" if n % 40 else "B-X"]}
+        for n, text in enumerate(random_texts(200, 0, 1))
+    ]
+    folds = Folds.of(spanmill.read(write(records, "data.jsonl")))
+    assert all(len(folds.examples.take(folds.outside(fold, 1)).span_array) for fold in folds.numbers())

@@ -53,6 +53,7 @@ def choose(
 
     A test split is left alone. The same call after an interruption resumes.
     """
+    taggers = [taggers] if isinstance(taggers, str) else taggers
     started, record, specs = time.monotonic(), begin("choose"), _specs(taggers)
     out = Path(out) if out else _free_folder()
     refuse_to_overwrite(out.resolve())

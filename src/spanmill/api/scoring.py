@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -57,23 +58,18 @@ def evaluate(
     *,
     split: str | None = None,
     beta: float = 1.0,
-    tag_column: int | str | None = None,
-    offsets: Unit | None = None,
-    assume_complete: bool = False,
     predictions: str | Path | None = None,
     labels: Mapping[str, str] | None = None,
+    **reading: Any,
 ) -> Scores:
     """Tag and score a file, or the test split of a corpus. `predictions` names a Parquet file to write.
 
-    `labels` renames the model's types, and drops those that it maps to O.
+    `labels` renames the model's types, and drops those that it maps to O. `reading` is as for `read`.
     """
     if predictions and (Path(predictions).exists() or Path(predictions).suffix != ".parquet"):
         raise SpanmillError(f"{predictions}: name a .parquet file that does not exist yet.")
     if isinstance(data, str | Path):
-        name, corpus = (
-            data,
-            read_corpus(data, tag_column=tag_column, offsets=offsets, assume_complete=assume_complete),
-        )
+        name, corpus = data, read_corpus(data, **reading)
     else:
         name, corpus = "the data", {"test": data} if isinstance(data, Examples) else data
     gold = choose_split(corpus, split, name, default="test")

@@ -45,6 +45,10 @@ class Folds:
 
     def _sample(self, rows: Ints, words: float) -> Ints:
         """Rows with about so many words, a group at a time. A smaller sample is part of a larger."""
+        if not len(rows):
+            return rows
         drawn = rows[np.argsort(self.lots[rows], kind="stable")]
+        # It starts at a mention, so that even the smallest has something to learn.
+        drawn = np.roll(drawn, -int(np.isin(drawn, self.examples.span_array.sentences).argmax()))
         lengths = np.diff(self.examples.bounds)[drawn]
         return np.sort(drawn[np.cumsum(lengths) - lengths < words])

@@ -19,6 +19,7 @@ from spanmill.models.manifest import OVERLAY
 from spanmill.models.overlay import ADDED
 
 _CONTEXT = 80  # characters on each side
+_ABOUT = ("doc_id", "source", "sha256", "file", "extractor", "backend", "model", "text", "shard")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -115,20 +116,8 @@ def _rows(entity_id: str, folder: Path) -> tuple[dict[str, Any], dict[str, Any]]
             entities = shards.scan("entities", [shard]).filter(own, pl.col("entity_id") == entity_id)
             columns = ["entity_id", "text", "label", SCORE, "start", "end", "page", "tier"]
             for entity in entities.select(columns).collect().iter_rows(named=True):
-                about = [
-                    "doc_id",
-                    "source",
-                    "sha256",
-                    "file",
-                    "extractor",
-                    "backend",
-                    "model",
-                    "text",
-                    "shard",
-                ]
-                return entity, shards.scan("documents", [shard]).filter(own).select(about).collect().row(
-                    0, named=True
-                )
+                document = shards.scan("documents", [shard]).filter(own).select(_ABOUT)
+                return entity, document.collect().row(0, named=True)
     raise SpanmillError(f"{folder}: no entity {entity_id!r}. `spanmill find NAME DIR --mentions` lists ids.")
 
 

@@ -15,7 +15,7 @@ from spanmill.engine.batching import shuffled_batches
 from spanmill.files import atomic
 from spanmill.neural.dropout import use_pooled_dropout
 from spanmill.neural.optimizer import Optimizer
-from spanmill.neural.schedule import Schedule
+from spanmill.neural.schedule import BaseSchedule
 from spanmill.runs import Run
 from spanmill.spans import Ints
 
@@ -53,7 +53,7 @@ class Progress:
         return int(np.argmax(self.scores[::-1])) if self.scores else 0
 
 
-def fit(task: Task, schedule: Schedule, run: Run) -> None:
+def fit(task: Task, schedule: BaseSchedule, run: Run) -> None:
     """Train `task.network`, and leave it with the weights of its best epoch."""
     # Without these, CUDA sums in an order that varies from run to run.
     os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")
@@ -66,7 +66,7 @@ def fit(task: Task, schedule: Schedule, run: Run) -> None:
 
 
 class _Loop:
-    def __init__(self, task: Task, schedule: Schedule, run: Run) -> None:
+    def __init__(self, task: Task, schedule: BaseSchedule, run: Run) -> None:
         self.task, self.schedule, self.seed = task, schedule, run.seed
         use_pooled_dropout(task.network)
         self.trained = {name: p for name, p in task.network.named_parameters() if p.requires_grad}

@@ -7,7 +7,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from spanmill.neural.schedule import Schedule
+from spanmill.neural.schedule import BaseSchedule
 
 
 class Optimizer:
@@ -16,7 +16,9 @@ class Optimizer:
     Their gradients are allocated once. On a CPU, fresh ones cost a third of each step in page faults.
     """
 
-    def __init__(self, weights: dict[str, nn.Parameter], schedule: Schedule, factor: Callable[[str], float]):
+    def __init__(
+        self, weights: dict[str, nn.Parameter], schedule: BaseSchedule, factor: Callable[[str], float]
+    ):
         self.weights, self.schedule = weights, schedule
         self.exact = {name: weight.detach().float() for name, weight in weights.items()}
         self.gradients = {name: torch.zeros_like(exact) for name, exact in self.exact.items()}

@@ -7,16 +7,22 @@ from annotated_types import Ge, Gt, Interval
 
 
 @dataclass(frozen=True, kw_only=True)
-class Schedule:
+class BaseSchedule:
     epochs: Annotated[int, Ge(1)] = 5
     patience: Annotated[int, Ge(1)] = 3  # epochs without a better validation F1 before training stops
-    batch_size: Annotated[int, Ge(16)] = 512  # in pieces, padding included
+    batch_size: Annotated[int, Ge(16)] = 512  # in pieces or words, padding included
     learning_rate: Annotated[float, Gt(0)] = 1e-4
     warmup: Annotated[float, Interval(gt=0, lt=1)] = 0.1  # share of training; the rate then falls to zero
     weight_decay: Annotated[float, Ge(0)] = 0.01
     max_grad_norm: Annotated[float, Gt(0)] | None = 1.0
-    precision: Literal["auto", "bf16", "fp32"] = "auto"
 
     def rate(self, progress: float) -> float:
         """The share of the learning rate to use when this share of training is done."""
         return min(progress / self.warmup, (1 - progress) / (1 - self.warmup))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Schedule(BaseSchedule):
+    """For a family whose models run on other back ends too, as `taggers.protocol.Encoder` describes."""
+
+    precision: Literal["auto", "bf16", "fp32"] = "auto"

@@ -1,0 +1,67 @@
+"""Joins representations and context encoders. Any head can sit on the result."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from spanmill.engine.batching import even_batches, rows_of
+from spanmill.neural.words.representation import Representation
+from spanmill.neural.words.text import Rows, Text, on_threads
+from spanmill.spans import Floats, Ints
+
+Encode = Callable[[Rows], Tensor]  # gives (sentence, position, width)
+_WIDTHS_A_BATCH = 128  # widths are rounded up to this fraction of a batch
+
+
+class WordEncoder(nn.Module):
+    """Words in, one vector a word out: `encoder.read(text)(text.rows(sentences))`."""
+
+    def __init__(
+        self, parts: Sequence[Representation], layers: Sequence[Callable[[int], nn.Module]], dropout: float
+    ) -> None:
+        """Each of `layers` makes a context encoder for the width that it is given."""
+        super().__init__()
+        self.parts: Any = nn.ModuleList(parts)  # torch's lists do not know what they hold
+        self.layers: Any = nn.ModuleList()
+        self.dropout = nn.Dropout(dropout)
+        self.width = sum(part.width for part in parts)
+        for make in layers:
+            self.layers.append(make(self.width))
+            self.width = self.layers[-1].width
+
+    def read(self, text: Text, threads: int = 1) -> Encode:
+        """The result holds for the present mode: train or eval."""
+        parts = [part.read(text, threads) for part in self.parts]
+
+        def encode(rows: Rows) -> Tensor:
+            vectors = self.dropout(torch.cat([part(rows.tokens) for part in parts], dim=2))
+            for layer in self.layers:
+                vectors = self.dropout(layer(vectors, rows))
+            return vectors
+
+        return encode
+
+    def apply_head(
+        self, head: Callable[[Tensor, Rows], Tensor], text: Text, budget: int, threads: int
+    ) -> Floats:
+        """In eval mode, what `head` gives each token of a text that has some, as (token, column).
+
+        Kernels sum in an order that depends on their shapes, so a sentence's own length decides the shape
+        of its batch, which holds about `budget` words. Its mates then change none of its numbers.
+        """
+        encode, lengths = self.read(text, threads), np.diff(text.bounds)
+        filled = np.flatnonzero(lengths)
+
+        def run(items_and_width: tuple[Ints, int]) -> tuple[Ints, Floats]:
+            items, width = items_and_width
+            rows = text.rows(np.resize(filled[items], rows_of(width, budget)), width)
+            found = head(encode(rows), rows).float().cpu().numpy()
+            wanted = np.nonzero(rows.real[: len(items)])
+            return rows.tokens[wanted], found[wanted]
+
+        batches = even_batches(lengths[filled], budget, max(1, budget // _WIDTHS_A_BATCH))
+        tokens, found = map(np.concatenate, zip(*on_threads(run, batches, threads)))
+        return found[np.argsort(tokens)]

@@ -1,0 +1,1 @@
+"""Decoders: from one vector a word to spans."""

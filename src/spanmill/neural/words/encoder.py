@@ -20,17 +20,17 @@ class WordEncoder(nn.Module):
     """Words in, one vector a word out: `encoder.read(text)(text.rows(sentences))`."""
 
     def __init__(
-        self, parts: Sequence[Representation], layers: Sequence[Callable[[int], nn.Module]], dropout: float
+        self, parts: Sequence[Representation], layers: Sequence[Callable[[int], Any]], dropout: float
     ) -> None:
         """Each of `layers` makes a context encoder for the width that it is given."""
         super().__init__()
         self.parts: Any = nn.ModuleList(parts)  # torch's lists do not know what they hold
-        self.layers: Any = nn.ModuleList()
-        self.dropout = nn.Dropout(dropout)
+        self.layers, self.dropout = nn.ModuleList(), nn.Dropout(dropout)
         self.width = sum(part.width for part in parts)
         for make in layers:
-            self.layers.append(make(self.width))
-            self.width = self.layers[-1].width
+            layer = make(self.width)
+            self.layers.append(layer)
+            self.width = layer.width
 
     def read(self, text: Text, threads: int = 1) -> Encode:
         """The result holds for the present mode: train or eval."""

@@ -130,6 +130,69 @@ taggers:
     epochs: 4
     learning_rate: 0.00002
     frozen_layers: 8
+  collobert-cnn:
+    family: neural
+    representations: [vectors, case]
+    vectors: en_core_web_lg
+    layers: [cnn]
+    dropout: 0.3
+    learning_rate: 0.001
+  bilstm-crf:
+    family: neural
+    representations: [vectors, case]
+    vectors: en_core_web_lg
+  bilstm-cnn-crf:
+    family: neural
+    representations: [vectors, character-cnn]
+    vectors: en_core_web_lg
+  bilstm-lstm-crf:
+    family: neural
+    representations: [vectors, character-lstm]
+    vectors: en_core_web_lg
+    hidden_size: 100
+  bilstm-affix-crf:
+    family: neural
+    representations: [vectors, character-lstm, affixes]
+    vectors: en_core_web_lg
+    hidden_size: 100
+  bilstm-gcn-crf:
+    family: neural
+    representations: [vectors, character-cnn]
+    vectors: en_core_web_lg
+    layers: [lstm, gcn]
+    parser: en_core_web_md
+    hidden_size: 100
+    dropout: 0.3
+  bilstm-pointer:
+    family: neural
+    representations: [vectors, character-cnn]
+    vectors: en_core_web_lg
+    decoder: pointer
+  bert-bilstm-crf:
+    family: neural
+    representations: [transformer]
+    encoder: google-bert/bert-base-cased
+    revision: cd5ef92a9fb2f889e972770a36d4ed042daf221e
+    hidden_size: 100
+    dropout: 0.1
+    epochs: 4
+    warmup: 0.1
+  charner:
+    family: neural
+    representations: [symbols]
+    layers: [lstm, lstm]
+    decoder: characters
+    hidden_size: 128
+    dropout: 0.2
+    batch_size: 2048
+    learning_rate: 0.005
+  byte-to-span:
+    family: neural
+    representations: [bytes]
+    decoder: pointer
+    hidden_size: 128
+    dropout: 0.3
+    learning_rate: 0.005
   llm:
     family: llm
 

@@ -22,6 +22,7 @@ BY_NAME = (
     "nltk",
     "java",
     "flair",
+    "neural",
     "llm",
     "choosing",
 )  # only by name: slow, or with needs of their own

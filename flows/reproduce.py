@@ -36,8 +36,9 @@ def reproduce(jobs: PositiveInt | None = None) -> None:
             _run_stages(workspace, jobs, futures)
     finally:
         stop_stages()
-    if "report" in futures and futures["report"].state.is_completed():
-        publish_scores(workspace.report / "scores.csv")
+    scores = workspace.report / "scores.csv"
+    if "report" in futures and futures["report"].state.is_completed() and scores.exists():
+        publish_scores(scores)
     wait_for_records(len(futures))
     if failed := [name for name, future in futures.items() if not future.state.is_completed()]:
         raise SpanmillError(f"{', '.join(failed)} failed, so the stages after that were not run.")

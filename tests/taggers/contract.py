@@ -16,6 +16,7 @@ from spanmill.training import train_model
 
 class Contract:
     least_f1 = 75
+    file_with_text = None  # of a family that cannot do without whole sentences
 
     @pytest.fixture(scope="class")
     @classmethod
@@ -52,7 +53,7 @@ class Contract:
     def test_no_file_spells_out_the_training_text(self, trained, news):
         """As a vocabulary does that lists words in the order in which they appeared."""
         words = [word.encode() for word in dict.fromkeys(news["train"].words().to_pylist()) if len(word) > 6]
-        for file in files_under(trained[1]):
+        for file in (file for file in files_under(trained[1]) if file.name != self.file_with_text):
             places = [place for place in map(file.read_bytes().find, words) if place >= 0]
             assert len(places) < 100 or sum(a < b for a, b in pairwise(places)) < 0.75 * len(places), file
 

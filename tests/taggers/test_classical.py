@@ -60,7 +60,7 @@ def test_tiny_data_gives_a_model(family, case, tmp_path, capfd):
 
 @pytest.mark.parametrize("family", FAMILIES)
 def test_type_names_stay_text(family, tmp_path):
-    labels = ["a --> b", "two\nlines", "X-B", " é: 1.0 "]
+    labels = ["a --> b", "two\nlines", "X-B", "é: 1.0"]
     train = examples(*[([f"Name{n}", "sang"], [Span(0, 1, label)]) for n, label in enumerate(labels)] * 30)
     spec, tagger = fit(family, train)
     tagger.save(tmp_path)

@@ -27,6 +27,7 @@ UNPARSED, UNALIGNED = "replies that did not parse", "mentions that did not align
 
 class TestContract(Contract):
     least_f1 = 99
+    file_with_text = "prompts.json"
 
     @pytest.fixture(scope="class")
     @classmethod

@@ -7,6 +7,7 @@ from tests.taggers.contract import Contract
 
 class TestContract(Contract):
     least_f1 = 99.99
+    file_with_text = "predictions.json"
 
     @pytest.fixture(scope="class")
     @classmethod

@@ -19,7 +19,8 @@ pipeline("ner", "THIS_FOLDER", aggregation_strategy="first")("Orla Venn flew to 
 `pipeline` cuts words at hyphens and full stops, and a text at the encoder's length.
 `spanmill tag` does neither."""
 _LIMITS = """It knows only these types, and scores hold only for text like that on which they were measured.
-A model keeps names and words of its training data, so share it only with those who may see them."""
+A model can keep names and words of its training data, and one that prompts an LLM keeps whole sentences.
+Share it only with those who may see them."""
 
 
 def write_card(model: Provenance, folder: Path) -> None:

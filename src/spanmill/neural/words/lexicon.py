@@ -28,7 +28,8 @@ class Lexicon:
         counts = Counter(word for sentence in sentences for word in sentence.tokens)
         forms = {word: plain(word) for word in counts}
         holding = Counter(form for s in sentences for form in dict.fromkeys(map(forms.__getitem__, s.tokens)))
-        return cls(dict(counts), len(sentences), dict(holding))
+        # Sorted, since in the order of their appearance a model would spell out its training text.
+        return cls(dict(sorted(counts.items())), len(sentences), dict(sorted(holding.items())))
 
     def numbers(self, parts: Callable[[str], Iterable[Hashable]], least: int) -> dict[Hashable, int]:
         """Numbers the `parts` of words that occur `least` times, the most frequent first.

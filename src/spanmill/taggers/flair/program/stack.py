@@ -34,7 +34,9 @@ def explained(problem: str, remedy: str) -> Iterator[None]:
 
 def make(kind: str, source: str, revision: str | None, corpus: Corpus) -> TokenEmbeddings:
     if kind == "words":
-        return OneHotEmbeddings.from_corpus(corpus)
+        # Sorted, since in Flair's order the rarer words would spell out the training text.
+        unknown, *words = OneHotEmbeddings.from_corpus(corpus).vocab_dictionary.get_items()
+        return OneHotEmbeddings(dictionary_of([unknown, *sorted(words)]))
     if kind == "characters":  # by default, Flair would download an alphabet
         letters = {letter for sentence in corpus.train for letter in sentence.to_tokenized_string()}
         return CharacterEmbeddings(dictionary_of(["<unk>", *sorted(letters)]))

@@ -53,7 +53,8 @@ def telling_vectors(train):
     tags = encode(train.span_array, "IOBES")
     counts = np.zeros((len(words), len(tags.names)))
     np.add.at(counts, (rows, tags.codes), 1)
-    return words, np.tile(4 * counts / counts.sum(axis=1, keepdims=True), 8).tolist()
+    counts = counts[np.argsort(words)]  # real ones do not list words in the order of the training text
+    return sorted(words), np.tile(4 * counts / counts.sum(axis=1, keepdims=True), 8).tolist()
 
 
 @needs_flair

@@ -35,7 +35,7 @@ def vectors(news, tmp_path_factory):
     """A pipeline whose vectors give away the types of the names in training, and of two that are in none."""
     nlp, folder, mentions = spacy.blank("en"), tmp_path_factory.mktemp("vectors"), news["train"].span_array
     words, types = news["train"].words().to_pylist(), np.eye(1 + len(mentions.labels), dtype="f")
-    for word in dict.fromkeys(words):
+    for word in sorted(set(words)):
         nlp.vocab.set_vector(word, types[-1])
     for start, end, code in zip(mentions.starts, mentions.ends, mentions.codes):
         for word in filter(str.istitle, words[start:end]):

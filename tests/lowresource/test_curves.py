@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from spanmill.corpora.made import marked
 from spanmill.errors import SpanmillError
 from spanmill.files import write_json
 from spanmill.lineage.stages import Stages
@@ -12,9 +13,10 @@ from spanmill.lowresource.sampling import k_shot, shuffled
 from spanmill.params import parse_params
 from spanmill.parsing import write_yaml
 from spanmill.scaffold import init_workspace, study_workspace
-from spanmill.spans import Span
+from spanmill.spans import Sentence, Span
 from spanmill.stages import curve, fetch, normalize, stamp, train
 from spanmill.stages.report import gather
+from spanmill.tables import Examples, write_table
 from spanmill.validation.statistics import corpus_statistics
 from spanmill.workspace import Workspace
 from tasks.graph import plan_stages
@@ -158,6 +160,25 @@ def test_unlabelled_sentences_are_the_rest_of_train_and_size_0_gets_the_types(st
     assert sorted(first.descriptions) == list(news["train"].span_array.counts())
     rest = texts(news["train"]) - texts(sample) - texts(news["test"]) - texts(news["validation"])
     assert {tuple(sentence.tokens) for sentence in second.unlabelled} == rest
+
+
+def test_no_point_reads_a_made_row_or_a_held_out_sentence_in_other_letters(study, trained, news):
+    workspace = study(
+        taggers={"taught": {"family": "crf", "iterations": 3, "self_training": {}}},
+        curves={"a": {"corpus": "news", "tagger": "taught", "sizes": [100]}},
+    )
+    shouted = [Sentence([token.upper() for token in s.tokens]) for s in news["test"].sentences()]
+    made = marked(
+        Examples.of([Sentence(["made", str(n)]) for n in range(100)]),
+        ["tokens"] * 100,
+        news["train"].take(range(100)),
+    )
+    path = workspace.bio("news") / "train.parquet"
+    write_table(Examples.concatenate([news["train"], Examples.of(shouted), made]).table, path)
+    curve.run(workspace, "a")
+    for _, sample, _, run, _ in trained:
+        assert not texts(sample) & texts(made)
+        assert run.unlabelled and {tuple(s.tokens) for s in run.unlabelled} <= texts(news["train"])
 
 
 def test_a_transfer_starts_from_the_current_model_of_its_seed(study, trained, encoders):

@@ -12,9 +12,10 @@ from spanmill.archive.extractors import extract
 from spanmill.archive.items import Item
 from spanmill.chain import Chains
 from spanmill.errors import SpanmillError
-from spanmill.lowresource.active import choose, fingerprint
+from spanmill.lowresource.active import choose
 from spanmill.lowresource.pool import draw_pool
 from spanmill.spans import Sentence, SpanArray, bounds_of
+from spanmill.words import spelling
 
 PAGES = {
     "a.txt": "Orla Venn sailed to Kessock.  The quay\r\nwas shut by Halden. 🙂 Nobody told Ivo Brandt.\n",
@@ -77,7 +78,7 @@ def test_suggestions_are_distinct_and_lie_where_they_say(crf_model, documents):
     found = spanmill.suggest(crf_model, documents, 10)
     page = extract(Item("", "html", PAGES["b.html"].encode())).text
     text_of = {str(documents / "a.txt"): PAGES["a.txt"], str(documents / "b.html"): page}
-    assert len(found) == len({fingerprint(s.text) for s in found}) == 4
+    assert len(found) == len({spelling(s.text) for s in found}) == 4
     assert [s.entities for s in found] == spanmill.load(crf_model).tag([s.text for s in found])
     for s in found:
         assert text_of[s.source][s.start : s.end].replace("\r\n", "  ") == s.text

@@ -14,6 +14,7 @@ from spanmill.archive.extraction import Extractors
 from spanmill.archive.inputs import Inputs
 from spanmill.archive.ledger import Ledger
 from spanmill.archive.listing import Input
+from spanmill.corpora.splitting import spellings
 from spanmill.errors import SpanmillError, unknown_name
 from spanmill.files import atomic
 from spanmill.formats import doccano, label_studio_tasks
@@ -22,7 +23,7 @@ from spanmill.formats.label_studio import SUGGESTED_BY
 from spanmill.formats.options import ReadOptions, Source
 from spanmill.formats.records import Mention, Record, records_of
 from spanmill.lowresource.active import choose, weigher
-from spanmill.lowresource.pool import Candidate, draw_pool, fingerprints
+from spanmill.lowresource.pool import Candidate, draw_pool
 from spanmill.models.model import Model
 from spanmill.models.origin import find_model
 from spanmill.models.overlay import tag_running_text
@@ -73,7 +74,7 @@ def suggest(
     known = [text for data in ([exclude] if isinstance(exclude, Data) else exclude) for text in _texts(data)]
     if not weigher(model.tagger):
         log.warning("%s does not say how sure it is, so variety alone decides.", model.manifest.tagger)
-    candidates = draw_pool(_documents(inputs), fingerprints(known), max(pool, n), seed)
+    candidates = draw_pool(_documents(inputs), spellings(known), max(pool, n), seed)
     sentences = [_sentence(model, candidate.text) for candidate in candidates]
     labelled = sentences_of(known, model.tagger, model.manifest.style)
     if not (places := choose(model.tagger, sentences, labelled, n)):

@@ -3,7 +3,7 @@
 import hashlib
 import logging
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -108,11 +108,15 @@ def _require_train(corpus: Corpus) -> None:
 
 
 def unseen(sentences: Iterable[Sentence], splits: Iterable[Examples]) -> list[Sentence]:
-    """Each sentence once, and none that one of `splits` holds, even if that cuts sentences elsewhere."""
-    texts = [" ".join(sentence.tokens) for examples in splits for sentence in examples.sentences()]
-    parts = [[text[start:end]] for text in texts for start, end in split_sentences(text)]
-    known = set(map(spelling, [*texts, *parts, *pairwise(texts)]))
+    """Each sentence once, and none that one of `splits` holds."""
+    known = spellings([" ".join(s.tokens) for examples in splits for s in examples.sentences()])
     return [s for key, s in {spelling(s.tokens): s for s in sentences}.items() if key not in known]
+
+
+def spellings(texts: Sequence[str]) -> set[str]:
+    """Of labelled texts, whose sentences may have been cut more or less often than ours."""
+    parts = [text[start:end] for text in texts for start, end in split_sentences(text)]
+    return set(map(spelling, [*texts, *parts, *pairwise(texts)]))
 
 
 def lot(seed: str, key: object) -> bytes:

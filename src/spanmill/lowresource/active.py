@@ -1,6 +1,5 @@
 """Chooses what to label next: uncertainty sampling (Settles 2009), spread over the text's vocabulary."""
 
-import unicodedata
 from collections.abc import Sequence
 from heapq import heappop, heappush
 
@@ -10,14 +9,10 @@ from scipy.sparse import csr_array
 from spanmill.engine.cascade import alone
 from spanmill.spans import Floats, Sentence, distinct_words
 from spanmill.taggers.protocol import Student, Tags
+from spanmill.words import spelling
 
 _WEIGHED_AT_ONCE = 2000
 _LEAST_DOUBT = 1e-6  # among sentences that the model is certain of, variety still decides
-
-
-def fingerprint(text: str) -> str:
-    """Sentences that differ only in case, spacing and punctuation are one, however they were tokenised."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text).casefold()))
 
 
 def weigher(tagger: Tags) -> Student | None:
@@ -39,13 +34,13 @@ def choose(tagger: Tags, pool: Sequence[Sentence], labelled: Sequence[Sentence],
     words, known = words[: len(pool)], words[len(pool) :]
     worth = np.log1p(words.sum(axis=0)) * 0.5 ** known.sum(axis=0)
     weight = _doubt(tagger, pool) / [max(1, len(sentence.tokens)) for sentence in pool]
-    prints = [fingerprint("".join(sentence.tokens)) for sentence in sentences]
-    taken, chosen = {"", *prints[len(pool) :]}, list[int]()
+    spelt = [spelling(sentence.tokens) for sentence in sentences]
+    taken, chosen = {"", *spelt[len(pool) :]}, list[int]()
     # Values only fall, so one that still leads after an update is the best (Minoux 1978).
     queue = sorted((-value, place) for place, value in enumerate((weight * (words @ worth)).tolist()))
     while queue and len(chosen) < count:
         place = heappop(queue)[1]
-        if prints[place] in taken:
+        if spelt[place] in taken:
             continue
         own = words.indices[words.indptr[place] : words.indptr[place + 1]]
         current = (-weight[place] * worth[own].sum(), place)
@@ -53,7 +48,7 @@ def choose(tagger: Tags, pool: Sequence[Sentence], labelled: Sequence[Sentence],
             heappush(queue, current)
         else:
             chosen.append(place)
-            taken.add(prints[place])
+            taken.add(spelt[place])
             worth[own] /= 2
     return chosen
 

@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 from hashlib import blake2b
-from itertools import pairwise
 from typing import NamedTuple
 
-from spanmill.lowresource.active import fingerprint
 from spanmill.sentences import split_sentences
+from spanmill.words import spelling
 
 _BREAKS = re.compile(r"\n>[> ]*|[^\S ]")  # with the quote marks of a reply
 
@@ -18,21 +17,12 @@ class Candidate(NamedTuple):
     text: str  # on one line, and as long as it is there
 
 
-def fingerprints(texts: Iterable[str]) -> set[str]:
-    """Of labelled texts, whose sentences may have been cut more or less often than ours."""
-    wholes, parts = [], []
-    for text in texts:
-        wholes.append(fingerprint(text))
-        parts += [fingerprint(text[start:end]) for start, end in split_sentences(text)]
-    return {*wholes, *parts, *map("".join, pairwise(wholes))}
-
-
 def draw_pool(documents: Iterable[tuple[str, str]], known: set[str], size: int, seed: int) -> list[Candidate]:
     """From sources and their texts, the `size` sentences with the least hashes. Of copies, the first."""
     kept: dict[bytes, Candidate] = {}
     limit = None
     for candidate in _candidates(documents):
-        if not (key := fingerprint(candidate.text)) or key in known:
+        if not (key := spelling(candidate.text)) or key in known:
             continue
         lot = blake2b(f"{seed}:{key}".encode(), digest_size=16).digest()
         if limit is None or lot < limit:

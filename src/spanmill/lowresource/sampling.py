@@ -1,10 +1,10 @@
 """The samples behind a learning curve. They depend on the corpus and the seed, and not on the tagger."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from spanmill.corpora.splitting import lot
-from spanmill.spans import Sentence, Span
+from spanmill.spans import Span
 
 
 def shuffled(count: int, seed: int) -> list[int]:
@@ -28,11 +28,3 @@ def k_shot(spans: Sequence[Sequence[Span]], order: Sequence[int], k: int) -> lis
                 rows.append(row)
                 held.update(span.label for span in spans[row])
     return rows
-
-
-def the_rest(
-    sentences: Sequence[Sentence], order: Sequence[int], barred: Collection[tuple[str, ...]], count: int
-) -> list[Sentence]:
-    """So many that are not `barred`. They come from the end of `order`, so most sizes get the same."""
-    free = [sentences[row].tokens for row in reversed(order) if tuple(sentences[row].tokens) not in barred]
-    return [Sentence(tokens) for tokens in free[:count]]

@@ -7,17 +7,22 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from spanmill.catalog import TaggerSpec
+from spanmill.corpora.made import is_made
+from spanmill.corpora.splitting import unseen
 from spanmill.errors import SpanmillError
 from spanmill.files import digest_json, read_json, remove, write_json
 from spanmill.lowresource.active import choose
-from spanmill.lowresource.sampling import k_shot, shuffled, the_rest
+from spanmill.lowresource.sampling import k_shot, shuffled
 from spanmill.models.manifest import read_manifest
 from spanmill.params import Curve, TransferCurve, shots
 from spanmill.results import Point
 from spanmill.runs import Run
 from spanmill.scoring.scores import score_spans
-from spanmill.tables import SPLITS, Corpus, read_split
+from spanmill.spans import Sentence
+from spanmill.tables import SPLITS, Corpus, Examples, read_split
 from spanmill.taggers.protocol import Tags, predict
 from spanmill.training import train_tagger
 from spanmill.workspace import Workspace
@@ -28,6 +33,7 @@ log = logging.getLogger(__name__)
 def run(workspace: Workspace, name: str) -> None:
     curve = workspace.params.all_curves[name]
     corpus = {split: read_split(workspace.bio(curve.corpus), split) for split in SPLITS}
+    corpus["train"] = corpus["train"].take(np.flatnonzero(~is_made(corpus["train"])))  # nobody labelled those
     if (most := max(0 if shots(size) else size for size in curve.sizes)) > len(corpus["train"]):
         raise SpanmillError(
             f"{name}: {curve.corpus} has {len(corpus['train']):,} sentences in train, not {most:,}. "
@@ -80,19 +86,20 @@ class _Seed:
 
     def _trained(self, rows: list[int], checkpoints: Path) -> Tags:
         spec, train = self._spec(), self.corpus["train"]
-        sample, unlabelled = train.take(sorted(rows)), []
-        if spec.reads_unlabelled():
-            elsewhere = (sample, self.corpus["validation"], self.corpus["test"])
-            barred = {tuple(sentence.tokens) for part in elsewhere for sentence in part.sentences()}
-            unlabelled = the_rest(train.sentences(), self.order, barred, self.curve.unlabelled)
+        sample = train.take(sorted(rows))
         run = Run(
             seed=self.seed,
             threads=self.workspace.params.training.threads,
             checkpoints=checkpoints,
             descriptions=self.types if rows else dict.fromkeys(train.span_array.counts(), "") | self.types,
-            unlabelled=unlabelled,
+            unlabelled=self._unlabelled(sample) if spec.reads_unlabelled() else [],
         )
         return train_tagger(spec, sample, train.take([]), run)
+
+    def _unlabelled(self, sample: Examples) -> list[Sentence]:
+        """From the end of the order, so that most sizes get the same."""
+        rest = (Sentence(s.tokens) for s in self.corpus["train"].take(self.order[::-1]).sentences())
+        return unseen(rest, [sample, self.corpus["validation"], self.corpus["test"]])[: self.curve.unlabelled]
 
     def _spec(self) -> TaggerSpec:
         workspace, curve = self.workspace, self.curve

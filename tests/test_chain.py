@@ -7,8 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spanmill import chain
+from spanmill.formats.repairs import decode
 from spanmill.neural.heads import CrfHead, log_partition
-from spanmill.schemes import Tags, decode, legal_moves, tag_names
+from spanmill.schemes import Tags, legal_moves, tag_names
 from spanmill.spans import bounds_of
 
 

@@ -5,7 +5,7 @@ import pytest
 
 import spanmill
 from spanmill.files import atomic
-from spanmill.tables import VERSION_KEY, write_table
+from spanmill.formats.parquet import VERSION_KEY, write_table
 
 
 def test_a_failed_write_leaves_the_old_folder_whole(write, tmp_path):

@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from seqeval.metrics.sequence_labeling import get_entities
 
-from spanmill.schemes import SCHEMES, Tags, chunk, decode, encode
+from spanmill.formats.repairs import decode
+from spanmill.schemes import SCHEMES, Tags, chunk, encode
 from spanmill.spans import Span, SpanArray, bounds_of
 
 # Orla Venn | Tam | of | Zorvex Gas Works | said | so | today

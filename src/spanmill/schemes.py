@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain, count
-from typing import Literal, Self
+from typing import Self
 
 import numpy as np
 import pyarrow as pa
@@ -12,7 +12,6 @@ import pyarrow as pa
 from spanmill.errors import SpanmillError, unknown_name
 from spanmill.spans import Ints, Mask, SpanArray, bounds_of, concatenated_ranges
 
-Repair = Literal["conlleval", "discard"]
 OUTSIDE = "O"
 UNTYPED = "ENTITY"  # the type of the bare tags B and I
 PREFIXES = "BIMELSUW"
@@ -76,17 +75,6 @@ class Tags:
     def to_lists(self) -> list[list[str]]:
         flat = np.array(self.names, object)[self.codes].tolist()
         return [flat[start:end] for start, end in zip(self.bounds.tolist(), self.bounds[1:].tolist())]
-
-
-@dataclass(frozen=True)
-class Decoded:
-    spans: SpanArray
-    scheme: str
-    illegal: SpanArray  # the spans whose tags were not legal in `scheme`
-
-    @property
-    def repairs(self) -> int:
-        return len(self.illegal)
 
 
 def split_tag(tag: str) -> tuple[str, str]:
@@ -155,22 +143,6 @@ def chunk(tags: Tags) -> SpanArray:
     return SpanArray(tags.bounds, inside[first], inside[np.roll(first, -1)] + 1, types[first], labels)
 
 
-def decode(tags: Tags, *, repair: Repair, scheme: str | None = None) -> Decoded:
-    """Turn tags into spans, and count the spans whose tags are illegal in `scheme`.
-
-    `repair` says whether those are kept or discarded. Without `scheme`, or where the tags have prefixes
-    that it lacks, the scheme that needs the fewest repairs is taken.
-    """
-    spans, candidates = chunk(tags), _candidates(tags)
-    illegal = {}
-    for name in [scheme] if scheme in candidates else candidates:
-        illegal[name] = _illegal(spans, tags, name)
-        if not illegal[name].any():
-            break
-    best = min(illegal, key=lambda name: int(illegal[name].sum()))
-    return Decoded(spans[~illegal[best]] if repair == "discard" else spans, best, spans[illegal[best]])
-
-
 def legal_moves(names: Sequence[str]) -> Mask:
     """Which BIO or IOBES tag may follow which, as (from, to). A last row and column are the edge."""
     parts = [split_tag(name) for name in (*names, OUTSIDE)]
@@ -178,27 +150,6 @@ def legal_moves(names: Sequence[str]) -> Mask:
     unfinished, continues = np.isin(prefixes, ["B", "I"]), np.isin(prefixes, ["I", "E"])
     must_continue = unfinished & ("E" in prefixes)
     return np.where(continues, unfinished[:, None] & (labels[:, None] == labels), ~must_continue[:, None])
-
-
-def _candidates(tags: Tags) -> list[str]:
-    used = [split_tag(tags.names[code]) for code in np.flatnonzero(np.bincount(tags.codes))]
-    prefixes = {prefix for prefix, _ in used if prefix}
-    marks_outside = any(prefix and label == OUTSIDE for prefix, label in used)
-    forms = {name: form for name, form in SCHEMES.items() if form.marks_outside == marks_outside}
-    unexplained = {name: len(prefixes - set(form.prefixes)) for name, form in forms.items()}
-    return [name for name in forms if unexplained[name] == min(unexplained.values())]
-
-
-def _illegal(spans: SpanArray, tags: Tags, scheme: str) -> Mask:
-    """A span is legal when writing it out again gives the prefixes that it was read from."""
-    positions = concatenated_ranges(spans.starts, spans.ends)
-    differs = _prefixes(tags, positions) != _prefixes(encode(spans, scheme), positions)
-    return np.diff(bounds_of(differs)[bounds_of(spans.ends - spans.starts)]) > 0
-
-
-def _prefixes(tags: Tags, positions: Ints) -> Ints:
-    codes = [PREFIXES.index(split_tag(name)[0] or "I") for name in tags.names]
-    return np.array(codes, np.int8)[tags.codes[positions]]
 
 
 def _starts_sentence(bounds: Ints) -> Mask:

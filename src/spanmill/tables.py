@@ -1,18 +1,14 @@
-"""Labelled sentences as an Arrow table, and the Parquet files that store them."""
+"""Labelled sentences as an Arrow table."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
-from spanmill.errors import SpanmillError
-from spanmill.files import atomic
 from spanmill.ledger import Ledger
 from spanmill.schemes import encode
 from spanmill.spans import Ints, Sentence, Span, SpanArray, bounds_of
@@ -21,8 +17,6 @@ if TYPE_CHECKING:
     import datasets
     import polars
 
-FORMAT_VERSION = 1
-VERSION_KEY = b"spanmill.format_version"
 SPLITS = ("train", "validation", "test")
 
 SPAN = pa.struct([("start", pa.int32()), ("end", pa.int32()), ("label", pa.string())])
@@ -178,29 +172,3 @@ def spans_from_arrow(column: pa.ChunkedArray, bounds: Ints) -> SpanArray:
     labels = tuple(coded.dictionary.to_pylist())
     spans = SpanArray(bounds, starts, ends, coded.indices.to_numpy(), labels)
     return spans.with_labels(sorted(labels)).ordered()
-
-
-def write_table(table: pa.Table, path: Path) -> None:
-    with atomic(path) as scratch:
-        stamped = table.replace_schema_metadata({VERSION_KEY: str(FORMAT_VERSION)})
-        pq.write_table(stamped, scratch, compression="zstd")
-
-
-def read_table(path: Path) -> pa.Table:
-    try:
-        with pq.ParquetFile(path) as file:
-            table = file.read()
-    except pa.ArrowException as error:
-        raise SpanmillError(f"{path}: not a whole Parquet file ({error}). Write or copy it again.") from None
-    if int((table.schema.metadata or {}).get(VERSION_KEY, 0)) > FORMAT_VERSION:
-        raise SpanmillError(f"{path}: written by a newer spanmill. Upgrade to read it.")
-    return table
-
-
-def write_corpus(corpus: Corpus, folder: Path) -> None:
-    for split, examples in corpus.items():
-        write_table(examples.table, folder / f"{split}.parquet")
-
-
-def read_split(folder: Path, split: str) -> Examples:
-    return Examples(read_table(folder / f"{split}.parquet"))

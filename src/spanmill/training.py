@@ -9,13 +9,14 @@ from spanmill.catalog import RECIPES, TaggerSpec
 from spanmill.corpora.made import table_beside
 from spanmill.errors import SpanmillError
 from spanmill.files import atomic, copy, remove
+from spanmill.formats.parquet import write_table
 from spanmill.models.labels import Relabelled
 from spanmill.models.manifest import MANIFEST, Manifest, Mentions, read_manifest
 from spanmill.runs import Run, Trial, best_trial
 from spanmill.schemes import OUTSIDE
 from spanmill.scoring.matching import Matching
 from spanmill.spans import NO_TYPES, SpanArray
-from spanmill.tables import Examples, write_table
+from spanmill.tables import Examples
 from spanmill.taggers.protocol import Tagger, Tags, predict
 from spanmill.words import Style
 

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from spanmill.corpora.made import marked
 from spanmill.errors import SpanmillError
 from spanmill.files import write_json
+from spanmill.formats.parquet import write_table
 from spanmill.lineage.stages import Stages
 from spanmill.lowresource.sampling import k_shot, shuffled
 from spanmill.params import parse_params
@@ -16,7 +17,7 @@ from spanmill.scaffold import init_workspace, study_workspace
 from spanmill.spans import Sentence, Span
 from spanmill.stages import curve, fetch, normalize, stamp, train
 from spanmill.stages.report import gather
-from spanmill.tables import Examples, write_table
+from spanmill.tables import Examples
 from spanmill.validation.statistics import corpus_statistics
 from spanmill.workspace import Workspace
 from tasks.graph import plan_stages

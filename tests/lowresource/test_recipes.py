@@ -13,13 +13,14 @@ from spanmill.corpora.made import is_made
 from spanmill.corpora.splitting import complete_splits, training_splits
 from spanmill.errors import SpanmillError
 from spanmill.files import digest, files_under
+from spanmill.formats.parquet import read_table, write_table
 from spanmill.lineage.corpora import counts
 from spanmill.lowresource import recipes
 from spanmill.lowresource.rows import Row, examples_of, rows_of
 from spanmill.runs import Run
 from spanmill.scaffold import init_workspace
 from spanmill.stamps import code_stamp
-from spanmill.tables import Examples, read_table, write_table
+from spanmill.tables import Examples
 from spanmill.training import train_model, train_tagger
 
 CRF = {"family": "crf", "iterations": 15}

@@ -13,17 +13,19 @@ from spanmill.api.reading import choose_split, read_corpus, resolve, resolve_qui
 from spanmill.errors import SpanmillError
 from spanmill.formats.options import RUNNING_TEXT, ReadOptions, Unit
 from spanmill.formats.pairing import paired
+from spanmill.formats.parquet import write_table
+from spanmill.formats.repairs import decode
 from spanmill.formats.sides import PREDICTED, side_of
 from spanmill.ledger import ILLEGAL_TAGS
 from spanmill.models.labels import Relabelled, check_label_map
 from spanmill.models.model import Model
 from spanmill.models.origin import find_model
-from spanmill.schemes import Tags, chunk, decode
+from spanmill.schemes import Tags, chunk
 from spanmill.scoring.alignment import align, require_same_lengths
 from spanmill.scoring.records import Scores
 from spanmill.scoring.scores import score_examples, score_spans
 from spanmill.spans import SpanArray
-from spanmill.tables import Corpus, Examples, write_table
+from spanmill.tables import Corpus, Examples
 from spanmill.taggers.protocol import counts_of, predict
 
 log = logging.getLogger(__name__)

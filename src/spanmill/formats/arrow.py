@@ -9,12 +9,13 @@ import pyarrow.compute as pc
 from spanmill.errors import SpanmillError
 from spanmill.formats.json_files import read_records
 from spanmill.formats.options import RUNNING_TEXT, ReadOptions, Source
+from spanmill.formats.parquet import read_table
 from spanmill.formats.records import Record, records_of
 from spanmill.formats.sides import with_side_key
 from spanmill.formats.span_records import has_tags
 from spanmill.formats.tag_lists import read_tag_lists
 from spanmill.ledger import Ledger
-from spanmill.tables import SCHEMA, Examples, read_table
+from spanmill.tables import SCHEMA, Examples
 
 HUB_PREFIX = "hf:"
 

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from spanmill.errors import SpanmillError
-from spanmill.schemes import Repair
+from spanmill.formats.repairs import Repair
 from spanmill.spans import Ints
 
 Unit = Literal["code-points", "utf-16", "crlf", "utf-16-crlf"]

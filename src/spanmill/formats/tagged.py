@@ -10,8 +10,9 @@ import pyarrow as pa
 
 from spanmill.errors import SpanmillError
 from spanmill.formats.options import ReadOptions
+from spanmill.formats.repairs import decode
 from spanmill.ledger import ENTRY, ILLEGAL_TAGS, Entry, Ledger
-from spanmill.schemes import Tags, chunk, decode, is_tag, split_tag
+from spanmill.schemes import Tags, chunk, is_tag, split_tag
 from spanmill.spans import Ints, SpanArray, bounds_of
 from spanmill.tables import Examples
 

@@ -11,11 +11,12 @@ from spanmill.formats.brat import brat_name, write_brat
 from spanmill.formats.docbin import GROUP, write_docbin
 from spanmill.formats.json_files import json_lines
 from spanmill.formats.label_studio_tasks import preannotations
+from spanmill.formats.parquet import write_table
 from spanmill.formats.tag_writers import column_lines, conllu_lines
 from spanmill.schemes import chunk, encode
 from spanmill.scoring.depths import is_flat
 from spanmill.scoring.matching import Matching
-from spanmill.tables import Examples, write_table
+from spanmill.tables import Examples
 
 
 @dataclass(frozen=True)

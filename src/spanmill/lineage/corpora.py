@@ -17,10 +17,11 @@ from spanmill.corpora.made import is_made
 from spanmill.corpora.sources import CorpusSource
 from spanmill.files import digest_json, files_under
 from spanmill.formats.companions import files_needed
+from spanmill.formats.parquet import write_table
 from spanmill.lineage.folders import cached_tokens
 from spanmill.lineage.graph import Lineage, folder_and_files, hashed
 from spanmill.lineage.records import Artifact
-from spanmill.tables import Corpus, Examples, write_table
+from spanmill.tables import Corpus, Examples
 
 
 def raw_corpus(data: str | Path, source: CorpusSource | None, root: Path, reading: dict[str, Any]) -> Lineage:

@@ -9,10 +9,10 @@ from spanmill.archive.listing import Listing, Root
 from spanmill.archive.sampling import Sampled
 from spanmill.corpora.made import MADE_BY
 from spanmill.files import digest_json
+from spanmill.formats.parquet import read_table
 from spanmill.lineage.graph import Lineage, hashed
 from spanmill.lineage.records import Artifact
 from spanmill.models.origin import Origin
-from spanmill.tables import read_table
 
 
 def sampled_documents(listing: Listing, sampled: Sequence[Sampled]) -> list[Lineage]:

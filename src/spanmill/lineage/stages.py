@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from spanmill.corpora.sources import CorpusSource
+from spanmill.formats.parquet import read_split
 from spanmill.lineage.corpora import about, counts, own_files
 from spanmill.lineage.documents import made_rows
 from spanmill.lineage.folders import STAGE_RUNS, Folder, stage_runs
@@ -16,7 +17,7 @@ from spanmill.lineage.recording import end, with_tagger
 from spanmill.lineage.records import Artifact, Kind, RunRecord, write_sealed
 from spanmill.models.origin import find_model
 from spanmill.params import Cell
-from spanmill.tables import SPLITS, read_split
+from spanmill.tables import SPLITS
 from spanmill.workspace import Workspace
 
 

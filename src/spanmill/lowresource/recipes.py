@@ -10,12 +10,13 @@ from spanmill.catalog import TaggerSpec
 from spanmill.corpora.splitting import unseen
 from spanmill.errors import SpanmillError
 from spanmill.files import remove
+from spanmill.formats.parquet import read_table, write_table
 from spanmill.lowresource.augmenting import augmented
 from spanmill.lowresource.settings import LLM, PARTNER, Recipe, SelfTraining
 from spanmill.lowresource.teaching import surest
 from spanmill.runs import Run
 from spanmill.spans import Sentence
-from spanmill.tables import Examples, read_table, write_table
+from spanmill.tables import Examples
 from spanmill.taggers.protocol import Student
 
 log = logging.getLogger(__name__)

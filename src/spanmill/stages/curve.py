@@ -14,6 +14,7 @@ from spanmill.corpora.made import is_made
 from spanmill.corpora.splitting import unseen
 from spanmill.errors import SpanmillError
 from spanmill.files import digest_json, read_json, remove, write_json
+from spanmill.formats.parquet import read_split
 from spanmill.lowresource.active import choose
 from spanmill.lowresource.sampling import k_shot, shuffled
 from spanmill.models.manifest import read_manifest
@@ -22,7 +23,7 @@ from spanmill.results import Point
 from spanmill.runs import Run
 from spanmill.scoring.scores import score_spans
 from spanmill.spans import Sentence
-from spanmill.tables import SPLITS, Corpus, Examples, read_split
+from spanmill.tables import SPLITS, Corpus, Examples
 from spanmill.taggers.protocol import Tags, predict
 from spanmill.training import train_tagger
 from spanmill.workspace import Workspace

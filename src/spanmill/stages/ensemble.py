@@ -1,12 +1,12 @@
 """Combines cells of one corpus by vote, seed by seed, and scores the result."""
 
 from spanmill.files import atomic
+from spanmill.formats.parquet import read_split
 from spanmill.models.combining import write_ensemble
 from spanmill.models.manifest import read_manifest
 from spanmill.models.model import Model
 from spanmill.models.origin import find_model
 from spanmill.stages import predict, score
-from spanmill.tables import read_split
 from spanmill.taggers import protocol
 from spanmill.training import with_measures
 from spanmill.workspace import Workspace

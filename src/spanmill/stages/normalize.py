@@ -4,7 +4,8 @@ from spanmill.corpora.sources import CorpusSource
 from spanmill.corpora.splitting import complete_splits, subsample
 from spanmill.errors import SpanmillError
 from spanmill.files import atomic, read_json, write_json
-from spanmill.tables import ledger_of, write_corpus
+from spanmill.formats.parquet import write_corpus
+from spanmill.tables import ledger_of
 from spanmill.workspace import Workspace
 
 

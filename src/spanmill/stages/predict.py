@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from spanmill.errors import SpanmillError
 from spanmill.files import atomic, write_json
+from spanmill.formats.parquet import read_split, write_table
 from spanmill.models.labels import Relabelled
 from spanmill.models.model import Model
 from spanmill.models.origin import find_model
 from spanmill.params import Cell, Ensemble, Transfer
-from spanmill.tables import read_split, write_table
 from spanmill.taggers.protocol import Tags, counts_of, predict
 from spanmill.workspace import Workspace
 

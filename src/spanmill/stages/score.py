@@ -5,12 +5,13 @@ from dataclasses import asdict
 import numpy as np
 
 from spanmill.files import read_json, write_json
+from spanmill.formats.parquet import read_split
 from spanmill.params import Cell
 from spanmill.results import SeedResult, Units
 from spanmill.scoring.matching import Matching
 from spanmill.scoring.scores import score_examples
 from spanmill.spans import Ints, SpanArray
-from spanmill.tables import Examples, read_split
+from spanmill.tables import Examples
 from spanmill.workspace import Workspace
 
 MIN_DOCUMENTS = 30  # with fewer, resampling documents says too little

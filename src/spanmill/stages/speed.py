@@ -5,12 +5,12 @@ from dataclasses import asdict
 from statistics import median
 
 from spanmill.files import write_json
+from spanmill.formats.parquet import read_split
 from spanmill.machine import device
 from spanmill.models.model import Model
 from spanmill.models.origin import find_model, model_files
 from spanmill.params import Cell
 from spanmill.results import Speed
-from spanmill.tables import read_split
 from spanmill.workspace import Workspace
 
 _MAX_SENTENCES, _WARM_UP_SENTENCES, _MIN_SECONDS = 5000, 20, 0.5

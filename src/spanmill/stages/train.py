@@ -6,10 +6,11 @@ from importlib import import_module
 from spanmill.catalog import DOCUMENTS
 from spanmill.corpora.made import table_beside
 from spanmill.files import atomic, copy, read_json, remove
+from spanmill.formats.parquet import read_split
 from spanmill.models.manifest import read_manifest
 from spanmill.params import Cell
 from spanmill.runs import Run
-from spanmill.tables import SPLITS, read_split
+from spanmill.tables import SPLITS
 from spanmill.training import style_of, train_model
 from spanmill.workspace import Workspace
 

@@ -4,7 +4,8 @@ from dataclasses import asdict, replace
 
 from spanmill.corpora.sources import CorpusSource
 from spanmill.files import write_json
-from spanmill.tables import SPLITS, read_split
+from spanmill.formats.parquet import read_split
+from spanmill.tables import SPLITS
 from spanmill.validation.gate import require_valid
 from spanmill.validation.statistics import corpus_statistics
 from spanmill.workspace import Workspace

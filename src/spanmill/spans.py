@@ -124,9 +124,13 @@ class SpanArray:
         counts = np.bincount(self.codes, minlength=len(self.labels)).tolist()
         return {label: count for label, count in sorted(zip(self.labels, counts)) if count}
 
+    def is_flat(self) -> bool:
+        """Whether no two spans share a token."""
+        return bool((self.starts[1:] >= self.ends[:-1]).all())
+
     def outermost(self) -> Self:
         """Spans that one tag a token can hold: of two that overlap, the earlier stays, or else the longer."""
-        if (self.starts[1:] >= self.ends[:-1]).all():
+        if self.is_flat():
             return self
         keep, reach = [], 0
         for index, (start, end) in enumerate(zip(self.starts.tolist(), self.ends.tolist())):

@@ -86,6 +86,13 @@ def test_nested_scores_equal_brute_force(sentences):
         assert nesting.predicted_inside == sum(d > 1 for d in own)
 
 
+@given(st.sets(span, max_size=6), st.sets(span, max_size=6))
+def test_relaxed_points_of_flat_spans_equal_brute_force(gold, predicted):
+    sides = array(gold).outermost(), array(predicted).outermost()
+    gold, predicted = ({astuple(s)[:3] for s in side.to_spans()[0]} for side in sides)
+    assert score_spans(*sides).relaxed.muc.correct == best_points(list(gold), predicted)
+
+
 BANK, TOWN = (0, 4, "ORG"), (3, 4, "LOC")
 
 

@@ -128,3 +128,9 @@ def test_breakdowns(write):
         "density": {"under 10%": 0, "50% or more": 100},
         "seen": {"seen": 100, "unseen": 0},
     }
+
+
+@pytest.mark.parametrize("beta", [0, float("nan"), float("inf")])
+def test_a_beta_that_gives_no_score_is_refused(beta):
+    with pytest.raises(spanmill.SpanmillError, match="beta must be above 0"):
+        spanmill.score([["B-X"]], [["B-X"]], beta=beta)

@@ -14,7 +14,6 @@ from spanmill.formats.label_studio_tasks import preannotations
 from spanmill.formats.parquet import write_table
 from spanmill.formats.tag_writers import column_lines, conllu_lines
 from spanmill.schemes import chunk, encode
-from spanmill.scoring.depths import is_flat
 from spanmill.scoring.matching import Matching
 from spanmill.tables import Examples
 
@@ -63,7 +62,7 @@ def losses(examples: Examples, form: str, scheme: str) -> list[str]:
         renamed = sum(count for label, count in spans.counts().items() if brat_name(label) != label)
         counts["the spaces and signs in the types of {:,} mentions, which become _"] = renamed
     lost = [f"{form} cannot hold {what.format(count)}; jsonl can." for what, count in counts.items() if count]
-    if form == "docbin" and not is_flat(spans):
+    if form == "docbin" and not spans.is_flat():
         lost.append(
             f"docbin's ents cannot hold {_beyond_ents(examples):,} mentions; its group {GROUP} has all."
         )

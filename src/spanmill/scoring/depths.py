@@ -12,13 +12,9 @@ from spanmill.spans import NO_TYPES, Ints, SpanArray
 DEPTHS = ("1", "2", "3 or more")
 
 
-def is_flat(spans: SpanArray) -> bool:
-    return bool((spans.starts[1:] >= spans.ends[:-1]).all())
-
-
 def holdings(spans: SpanArray) -> tuple[Ints, Ints]:
     """The outer and the inner index of every pair in which one mention holds the other."""
-    if is_flat(spans):
+    if spans.is_flat():
         return np.arange(0), np.arange(0)
     a, b = overlaps(spans, spans)
     starts, ends, lengths = spans.starts, spans.ends, spans.ends - spans.starts

@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 
 import numpy as np
 
-from spanmill.scoring.depths import is_flat
 from spanmill.scoring.matching import Matching, marked
 from spanmill.scoring.records import Errors
 from spanmill.spans import Mask
@@ -12,10 +11,8 @@ from spanmill.spans import Mask
 
 def errors_of(matching: Matching) -> Errors:
     gold, predicted, g, p = matching.gold, matching.predicted, matching.g, matching.p
-    lost = ~marked(len(gold), matching.exact_g)
-    blamed = unmatched_pairs(matching)
-    if not (is_flat(gold) and is_flat(predicted)):
-        blamed = _closest(matching, blamed)
+    lost = ~matching.found
+    blamed = matching.unmatched if matching.is_flat else _closest(matching, matching.unmatched)
     retyped = blamed & matching.same_tokens
 
     # Each lost mention takes the first of these that applies to it.
@@ -31,13 +28,6 @@ def errors_of(matching: Matching) -> Errors:
         confusions.setdefault(matching.labels[true], {})[matching.labels[guessed]] = count
     spurious = ~marked(len(predicted), np.concatenate([matching.exact_p, p[blamed]]))
     return Errors(counts[0], counts[1], counts[2], int(lost.sum()), int(spurious.sum()), confusions)
-
-
-def unmatched_pairs(matching: Matching) -> Mask:
-    """The overlapping pairs of a lost gold mention and a wrong prediction."""
-    found = marked(len(matching.gold), matching.exact_g)
-    correct = marked(len(matching.predicted), matching.exact_p)
-    return ~found[matching.g] & ~correct[matching.p]
 
 
 def _closest(matching: Matching, pairs: Mask) -> Mask:

@@ -1,5 +1,7 @@
 """Which predicted spans equal or overlap which gold ones. No result depends on the order of spans."""
 
+from functools import cached_property
+
 import numpy as np
 
 from spanmill.spans import Ints, Mask, SpanArray, concatenated_ranges
@@ -16,6 +18,21 @@ class Matching:
         self.same_type = gold.codes[g] == predicted.codes[p]
         self.same_tokens = (gold.starts[g] == predicted.starts[p]) & (gold.ends[g] == predicted.ends[p])
         self.exact_g, self.exact_p = self.pairs(self.same_type & self.same_tokens)
+
+    @cached_property
+    def is_flat(self) -> bool:
+        return self.gold.is_flat() and self.predicted.is_flat()
+
+    @cached_property
+    def found(self) -> Mask:
+        """The gold mentions that a prediction matches exactly."""
+        return marked(len(self.gold), self.exact_g)
+
+    @cached_property
+    def unmatched(self) -> Mask:
+        """The pairs of a lost gold mention and a wrong prediction."""
+        correct = marked(len(self.predicted), self.exact_p)
+        return ~self.found[self.g] & ~correct[self.p]
 
     def pairs(self, agree: Mask) -> tuple[Ints, Ints]:
         return match_one_to_one(self.g[agree], self.p[agree])

@@ -1,7 +1,6 @@
 """Every metric for one set of predictions, from one pass of matching."""
 
 from collections.abc import Callable
-from dataclasses import astuple
 from functools import partial
 
 import numpy as np
@@ -9,9 +8,9 @@ import numpy as np
 from spanmill.errors import SpanmillError
 from spanmill.scoring import breakdowns
 from spanmill.scoring.breakdowns import Buckets
-from spanmill.scoring.depths import DEPTHS, depths, holdings, is_flat
-from spanmill.scoring.errors import errors_of, unmatched_pairs
-from spanmill.scoring.matching import Matching, marked
+from spanmill.scoring.depths import DEPTHS, depths, holdings
+from spanmill.scoring.errors import errors_of
+from spanmill.scoring.matching import Matching
 from spanmill.scoring.records import Nesting, Rates, Relaxed, Scores, Tally
 from spanmill.spans import NO_TYPES, SpanArray
 from spanmill.tables import Examples
@@ -26,24 +25,21 @@ def score_spans(
     novelty: Callable[[SpanArray], Buckets] | None = None,
 ) -> Scores:
     """Score predictions. `mode` only names how their tags became spans."""
-    if beta <= 0:
-        raise SpanmillError(f"beta must be above 0, not {beta}.")
+    if not 0 < beta < np.inf:
+        raise SpanmillError(f"beta must be above 0 and finite, not {beta}.")
     matching = Matching(gold, predicted)
     attributes: dict[str, Callable[[SpanArray], Buckets]] = {
         "length": breakdowns.by_length,
-        "density": partial(breakdowns.by_density, sentence_buckets=breakdowns.densities(gold)),
+        "density": partial(breakdowns.by_density, sentence_buckets=breakdowns.densities(matching.gold)),
     }
     if novelty:
         attributes["seen"] = novelty
     types = _tally_by(matching, lambda spans: (spans.labels, spans.codes), beta)
-    means = np.mean(
-        [astuple(t)[:4] for name, t in types.items() if name not in NO_TYPES] or [(0.0,) * 4], axis=0
-    )
     return Scores(
         mode=mode,
         beta=beta,
         micro=tally(len(gold), len(predicted), len(matching.exact_g), beta),
-        macro=Rates(*means.tolist()),
+        macro=_macro(types),
         types=types,
         relaxed=_relaxed(matching, beta),
         errors=errors_of(matching),
@@ -78,6 +74,11 @@ def tally(gold: int, predicted: int, correct: int, beta: float) -> Tally:
     )
 
 
+def _macro(types: dict[str, Tally]) -> Rates:
+    rates = [(t.precision, t.recall, t.f1, t.f_beta) for name, t in types.items() if name not in NO_TYPES]
+    return Rates(*np.mean(rates or [(0.0,) * 4], axis=0).tolist())
+
+
 def _tally_by(matching: Matching, attribute: Callable[[SpanArray], Buckets], beta: float) -> dict[str, Tally]:
     (names, gold), (_, predicted) = attribute(matching.gold), attribute(matching.predicted)
     counts = zip(names, *matching.count(gold, predicted, len(names)))
@@ -87,18 +88,21 @@ def _tally_by(matching: Matching, attribute: Callable[[SpanArray], Buckets], bet
 def _relaxed(matching: Matching, beta: float) -> Relaxed:
     gold, predicted = len(matching.gold), len(matching.predicted)
     boundaries, types = (len(matching.pairs(same)[0]) for same in (matching.same_tokens, matching.same_type))
-    # Not the sum of those two: a prediction could take its boundaries from an inner mention and its type
-    # from the outer one. No pairing gains by breaking up an exact match.
-    halves, _ = matching.pairs(unmatched_pairs(matching) & (matching.same_tokens | matching.same_type))
+    points = boundaries + types
+    if not matching.is_flat:
+        # There a prediction could take its boundaries from an inner mention and its type from the outer one.
+        # No pairing gains by breaking up an exact match.
+        halves, _ = matching.pairs(matching.unmatched & (matching.same_tokens | matching.same_type))
+        points = 2 * len(matching.exact_g) + len(halves)
     return Relaxed(
-        muc=tally(2 * gold, 2 * predicted, 2 * len(matching.exact_g) + len(halves), beta),
+        muc=tally(2 * gold, 2 * predicted, points, beta),
         boundaries=tally(gold, predicted, boundaries, beta),
         type=tally(gold, predicted, types, beta),
     )
 
 
 def _nesting(matching: Matching, beta: float) -> Nesting | None:
-    if is_flat(matching.gold) and is_flat(matching.predicted):
+    if matching.is_flat:
         return None
     gold, predicted = depths(matching.gold), depths(matching.predicted)
     if not gold.any() and not predicted.any():
@@ -110,11 +114,10 @@ def _nesting(matching: Matching, beta: float) -> Nesting | None:
     by_depth = [tally(n_gold, n_predicted, correct, beta) for n_gold, n_predicted, correct in zip(*counts)]
     n_gold, n_predicted, correct = (sum(numbers[1:]) for numbers in counts)
     outer, inner = holdings(matching.gold)
-    found = marked(len(gold), matching.exact_g)
     return Nesting(
         outermost=by_depth[0],
         inner=tally(n_gold, n_predicted, correct, beta),
         depths=dict(zip(DEPTHS, by_depth)),
-        found_with_holder=len(np.unique(inner[found[inner] & found[outer]])),
+        found_with_holder=len(np.unique(inner[matching.found[inner] & matching.found[outer]])),
         predicted_inside=predicted_inside,
     )

@@ -4,7 +4,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import spanmill
-from spanmill.files import atomic
+from spanmill.files import atomic, files_under, read_text
 from spanmill.formats.parquet import VERSION_KEY, write_table
 
 
@@ -15,6 +15,32 @@ def test_a_failed_write_leaves_the_old_folder_whole(write, tmp_path):
         (scratch / "file").write_text("new")
         raise RuntimeError
     assert old.read_text() == "old" and list(tmp_path.iterdir()) == [old.parent]
+
+
+def test_a_link_to_a_folder_is_replaced_and_the_folder_stays(write, tmp_path):
+    old = write("old", "elsewhere/file")
+    (link := tmp_path / "out").symlink_to(old.parent)
+    with atomic(link) as scratch:
+        scratch.mkdir()
+    assert old.read_text() == "old" and not list(link.iterdir()) and not list(tmp_path.glob(".*"))
+
+
+def test_a_linked_split_is_read_and_a_loop_is_not(write, tmp_path):
+    data = write("a B-X\n", "data/train/a.txt").parent.parent
+    write("", "data/.git/hidden")
+    (data / "test").symlink_to(write("b B-X\n", "elsewhere/b.txt").parent)
+    (data / "test/back").symlink_to(data)
+    (data / "train/up").symlink_to(tmp_path)
+    assert files_under(data) == [data / "test/b.txt", data / "train/a.txt"]
+    assert list(spanmill.read_corpus(data)) == ["train", "test"]
+
+
+@pytest.mark.parametrize("stray", [b"\x92", b"\xe9", b"\x81"])
+@pytest.mark.parametrize("end", [b"\n", b"\r\n", b"\r"])
+def test_a_stray_byte_in_utf8_is_named_and_garbles_nothing(write, stray, end):
+    path = write(end.join([b"Tam", "Zoë".encode(), b"a" + stray + b"s"]))
+    with pytest.raises(spanmill.SpanmillError, match=f":3: the byte 0x{stray.hex()} .* line 2 has 'ë'"):
+        read_text(path)
 
 
 def test_parquet_opens_in_datasets_polars_and_arrow(root, tmp_path):

@@ -4,6 +4,7 @@ import errno
 import hashlib
 import json
 import logging
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -29,12 +30,26 @@ def decode_text(data: bytes) -> tuple[str, str]:
 
 def read_text(path: Path) -> str:
     """Decode a user's file."""
-    text, encoding = decode_text(path.read_bytes())
+    data = path.read_bytes()
+    text, encoding = decode_text(data)
     if "\0" in text:
         raise SpanmillError(f"{path}: this is not a text file. Unpack it, or save it as UTF-8.")
     if not encoding.startswith("utf"):
+        _refuse_partly_utf8(data, path)
         log.warning("%s is not UTF-8, and was read as %s.", path, encoding)
     return text
+
+
+def _refuse_partly_utf8(data: bytes, path: Path) -> None:
+    """No one encoding is right for a file that has both characters in UTF-8 and bytes that are not."""
+    text = data.decode(errors="surrogateescape")  # a stray byte b becomes the code point 0xDC00 + b
+    stray, sound = re.search("[\udc80-\udcff]", text), re.search("[^\0-\x7f\udc80-\udcff]", text)
+    if stray and sound:
+        line, other = (len(re.findall("\r*\n|\r", text[: found.start()])) + 1 for found in (stray, sound))
+        raise SpanmillError(
+            f"{path}:{line}: the byte {ord(stray[0]) - 0xDC00:#x} is not UTF-8, but line {other} has "
+            f"{sound[0]!r} in UTF-8. Type the stray character again, or save the whole file as UTF-8."
+        )
 
 
 def read_json(path: Path) -> Any:
@@ -51,8 +66,17 @@ def write_json(path: Path, value: Any) -> None:
 
 def files_under(folder: Path) -> list[Path]:
     """Every file below `folder` that is not hidden, in an order that is the same on every system."""
-    found = {path.relative_to(folder).parts: path for path in folder.rglob("*") if path.is_file()}
-    return [found[parts] for parts in sorted(found) if not any(part.startswith(".") for part in parts)]
+    return list(_walk(folder, set()))
+
+
+def _walk(folder: Path, above: set[Path]) -> Iterator[Path]:
+    """`rglob` would pass over a linked folder. Only a link back to a folder `above` is not followed."""
+    above = above | {folder.resolve()}
+    for path in sorted(folder.glob("[!.]*"), key=lambda path: path.name):
+        if path.is_file():
+            yield path
+        elif path.is_dir() and not any(outer.is_relative_to(path.resolve()) for outer in above):
+            yield from _walk(path, above)
 
 
 def digest(path: Path) -> str:
@@ -77,7 +101,7 @@ def copy(source: Path, target: Path) -> None:
 
 
 def remove(path: Path) -> None:
-    if path.is_dir():
+    if path.is_dir() and not path.is_symlink():
         shutil.rmtree(path)
     else:
         path.unlink(missing_ok=True)

@@ -6,6 +6,7 @@ import pytest
 import spanmill
 from spanmill.files import atomic, files_under, read_text
 from spanmill.formats.parquet import VERSION_KEY, write_table
+from spanmill.parsing import read_yaml
 
 
 def test_a_failed_write_leaves_the_old_folder_whole(write, tmp_path):
@@ -41,6 +42,11 @@ def test_a_stray_byte_in_utf8_is_named_and_garbles_nothing(write, stray, end):
     path = write(end.join([b"Tam", "Zoë".encode(), b"a" + stray + b"s"]))
     with pytest.raises(spanmill.SpanmillError, match=f":3: the byte 0x{stray.hex()} .* line 2 has 'ë'"):
         read_text(path)
+
+
+def test_an_impossible_date_in_yaml_is_named(write):
+    with pytest.raises(spanmill.SpanmillError, match=r"data\.txt: .*month.* in quotes"):
+        read_yaml(write("title: 2020-13-45"))
 
 
 def test_parquet_opens_in_datasets_polars_and_arrow(root, tmp_path):

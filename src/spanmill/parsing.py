@@ -22,6 +22,10 @@ def read_yaml(path: Path) -> Any:
     except YAMLError as error:
         line = f":{mark.line + 1}" if (mark := getattr(error, "problem_mark", None)) else ""
         raise SpanmillError(f"{path}{line}: not valid YAML: {getattr(error, 'problem', error)}") from None
+    except (ValueError, KeyError) as error:  # such as the date 2020-13-45
+        raise SpanmillError(
+            f"{path}: a value is not what it looks like ({error}). Put it in quotes."
+        ) from None
 
 
 def write_yaml(path: Path, value: Any) -> None:

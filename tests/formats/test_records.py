@@ -1,6 +1,8 @@
 import json
 
 import datasets
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 import spanmill
@@ -76,11 +78,26 @@ def test_nested_spans_and_two_labels_on_one_span_are_kept(write):
         ([TAGGED | {"split": "train"}, TAGGED], ":2: this record has no `split`"),
         ([{"text": "🚀 Orla.", "spans": [spans((3, 7, "X"))[0] | {"text": "Venn"}]}], ":1: .* not 'Venn'"),
         ([{"sentence": "a"}], "This has sentence"),
+        ([TAGGED | {"split": "train"}, TAGGED | {"split": 0}], "which split 0 belongs to"),
+        ([{"text": "a", "spans": spans(("9" * 400, "1", "X"))}], ":1: .* its offsets are"),
+        ([{"result": [], "task": {"data": None}}], ":1: the export lacks its text"),
     ],
 )
 def test_faults_name_their_place(write, content, message):
     with pytest.raises(SpanmillError, match=message):
         spanmill.read(write(content))
+
+
+@pytest.mark.parametrize("change", [{"tokens": [{"text": "a"}] * 2}, {"tags": [[], []]}, {"doc_id": [1]}])
+def test_a_column_of_the_wrong_type_is_refused(tmp_path, change):
+    pq.write_table(pa.Table.from_pylist([TAGGED | change]), path := tmp_path / "a.parquet")
+    with pytest.raises(SpanmillError, match=r"a\.parquet: a column is of the wrong type"):
+        spanmill.read(path)
+
+
+def test_half_a_character_in_an_id_is_spelt_out(write):
+    table = spanmill.read(write([{"text": "a", "spans": [], "doc_id": "d\ud83d"}])).table
+    assert table["doc_id"].to_pylist() == ["d\\ud83d"]
 
 
 def test_hugging_face_data_sets_bring_their_label_names(tmp_path):

@@ -25,6 +25,16 @@ def read_parquet(source: Source, options: ReadOptions) -> Examples | list[Record
 
 
 def _read_arrow(table: pa.Table, source: Source, options: ReadOptions) -> Examples | list[Record]:
+    try:
+        return _read_columns(table, source, options)
+    except (pa.ArrowInvalid, pa.ArrowNotImplementedError) as error:
+        raise SpanmillError(
+            f"{source.path}: a column is of the wrong type ({error}). Store tokens and ids as strings, "
+            "and tags as strings or integers."
+        ) from None
+
+
+def _read_columns(table: pa.Table, source: Source, options: ReadOptions) -> Examples | list[Record]:
     first = table.slice(0, 1).to_pylist()
     options = with_side_key(first, source, options)
     if set(SCHEMA.names) <= set(table.column_names) and options.tag_column is None:

@@ -16,7 +16,7 @@ from spanmill.formats.json_tags import read_json_tags
 from spanmill.formats.label_studio import as_task, find_text_key, read_task
 from spanmill.formats.options import CHOOSE_COLUMN, SPLIT, ReadOptions, Source
 from spanmill.formats.prodigy import BINARY, is_prodigy, merge_binary, read_prodigy
-from spanmill.formats.records import Record, records_of
+from spanmill.formats.records import Record, name_of, records_of
 from spanmill.formats.sides import with_side_key
 from spanmill.formats.span_records import Json, has_tags, read_span_record
 from spanmill.tables import Examples
@@ -39,8 +39,8 @@ def read_json(source: Source, text: str, options: ReadOptions) -> Examples | lis
     examples = read_json_tags(source, text, lambda: parse_records(source, text), options)
     if SPLIT not in first:
         return examples
-    splits = [record.get(SPLIT) for _, record in parse_records(source, text)]
-    return examples.with_columns({SPLIT: pa.array([split and str(split) for split in splits], pa.string())})
+    splits = [name_of(record.get(SPLIT)) for _, record in parse_records(source, text)]
+    return examples.with_columns({SPLIT: pa.array(splits, pa.string())})
 
 
 def read_records(numbered: Iterable[tuple[int, Json]], source: Source, options: ReadOptions) -> list[Record]:

@@ -22,7 +22,8 @@ def as_task(record: Json) -> Json | None:
     if isinstance(record.get("data"), dict) and "text" not in record:
         return record
     if isinstance(task := record.get("task"), dict) and "result" in record:  # one file in cloud storage
-        return task | {"annotations": [record]}
+        data = task["data"] if isinstance(task.get("data"), dict) else {}
+        return task | {"data": data, "annotations": [record]}
     controls = {key: value for key, value in record.items() if _holds_regions(value)}
     if not (controls or "annotation_id" in record or "lead_time" in record):
         return None

@@ -1,5 +1,6 @@
 """A text and its mentions by character: what every reader of spans gives, and every writer takes."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import Any, NamedTuple
@@ -10,6 +11,7 @@ from spanmill.tables import Examples
 NOT_ANNOTATED = "not annotated"
 RELATIONS = "relations and attributes are not read"
 ONE_SENTENCE = (0,)
+_OFFSET = re.compile(r"\d{1,15}(\.0)?")
 
 
 class Mention(NamedTuple):
@@ -49,7 +51,7 @@ def mention(start: Any, end: Any, label: Any, stated: Any = None) -> Mention:
     """From JSON's values, which may be of any type."""
     stated = stated if isinstance(stated, str) else None
     if type(start) is not int or type(end) is not int:
-        if not all(str(edge).removesuffix(".0").isdecimal() for edge in (start, end)):
+        if not all(_OFFSET.fullmatch(str(edge)) for edge in (start, end)):
             return Mention(0, 0, "", stated, fault=f"its offsets are {start!r} and {end!r}")
         start, end = int(float(start)), int(float(end))
     if not isinstance(label, str) or not " ".join(label.split()).isprintable():
@@ -58,8 +60,8 @@ def mention(start: Any, end: Any, label: Any, stated: Any = None) -> Mention:
 
 
 def name_of(value: Any) -> str | None:
-    """An id of any type as text."""
-    return None if value in (None, "") else str(value)
+    """An id of any type as text. JSON may spell half a character, which Arrow cannot store."""
+    return None if value in (None, "") else str(value).encode(errors="backslashreplace").decode()
 
 
 def joined_starts(tokens: Sequence[str]) -> list[int]:

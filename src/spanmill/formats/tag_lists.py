@@ -45,7 +45,7 @@ def read_tag_lists(table: pa.Table, source: Source, lines: Ints, options: ReadOp
     token_key, tag_key = find_keys(table.column_names, source, options)
     tokens, tags = table[token_key].combine_chunks(), table[tag_key].combine_chunks()
     for key, lists in ((token_key, tokens), (tag_key, tags)):
-        if not hasattr(lists.type, "value_type"):
+        if not hasattr(lists.type, "value_field"):
             raise SpanmillError(f"{source.path}: `{key}` must hold a list for each sentence.")
         refuse(as_mask(lists.is_null()), f"this record has no `{key}`.")
         if lists.flatten().null_count:

@@ -65,5 +65,5 @@ def test_constrained_paths_are_legal_and_their_confidences_finite(scheme):
     emissions = 60 * np.random.default_rng(0).normal(size=(bounds[-1], len(names)))
     codes, certainty = chain.best_paths(emissions, np.where(legal_moves(names), 0, chain.FORBIDDEN), bounds)
     decoded = decode(Tags(codes, names, bounds), repair="discard", scheme=scheme)
-    assert len(decoded.spans) > 100 and decoded.repairs == 0
+    assert len(decoded.spans) > 100 and len(decoded.illegal) == 0
     assert ((certainty >= 0) & (certainty <= 1)).all()

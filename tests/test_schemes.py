@@ -31,14 +31,14 @@ def test_each_scheme_is_written_and_recognised(scheme):
         EXPECTED[scheme].split()
     ]
     decoded = decode(Tags.from_lists([EXPECTED[scheme].split()]), repair="discard")
-    assert (decoded.scheme, decoded.repairs) == (scheme, 0)
+    assert (decoded.scheme, len(decoded.illegal)) == (scheme, 0)
 
 
 @given(bio_sentences, st.sampled_from([name for name in SCHEMES if name != "IO"]))
 def test_spans_survive_every_scheme_that_marks_boundaries(tags, scheme):
     spans = chunk(Tags.from_lists(tags))
     decoded = decode(encode(spans, scheme), repair="discard", scheme=scheme)
-    assert (decoded.spans.to_spans(), decoded.repairs) == (spans.to_spans(), 0)
+    assert (decoded.spans.to_spans(), len(decoded.illegal)) == (spans.to_spans(), 0)
 
 
 @given(st.lists(st.lists(st.sampled_from(["O", *(f"{p}-{t}" for p in "BIES" for t in "xy")]), max_size=8)))
@@ -50,7 +50,7 @@ def test_any_tags_are_read_as_conlleval_reads_them(tags):
 @pytest.mark.parametrize(("repair", "kept"), [("conlleval", 3), ("discard", 2)])
 def test_a_stray_inside_tag_is_counted(repair, kept):
     decoded = decode(Tags.from_lists([["B-X", "O", "I-X", "O", "B-X"]]), repair=repair)
-    assert (len(decoded.spans), decoded.repairs) == (kept, 1)
+    assert (len(decoded.spans), len(decoded.illegal)) == (kept, 1)
 
 
 def test_a_span_ends_with_its_sentence():

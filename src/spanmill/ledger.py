@@ -88,11 +88,7 @@ class Ledger:
             f"{self.read:,} spans read = {self.kept:,} kept + {self.repaired:,} repaired + "
             f"{self.rejected:,} rejected"
         )
-        lines = [
-            f"  {'records ' * (g['action'] == 'left out')}{g['action']}, {g['reason']}: {g['line_count']:,} "
-            f"({'first ' * (g['line_count'] > 1)}at {g['source_first']}:{g['line_first']})"
-            for g in self._groups()
-        ]
+        lines = list(map(_summary_line, self._groups()))
         return [balance, *lines] if lines else []
 
     def log(self, name: object) -> None:
@@ -106,3 +102,9 @@ class Ledger:
     def _groups(self) -> list[dict[str, Any]]:
         grouped = self.table.group_by(["action", "reason"], use_threads=False)
         return grouped.aggregate([("line", "count"), ("source", "first"), ("line", "first")]).to_pylist()
+
+
+def _summary_line(group: dict[str, Any]) -> str:
+    action = "records left out" if group["action"] == "left out" else group["action"]
+    count, place = group["line_count"], f"{group['source_first']}:{group['line_first']}"
+    return f"  {action}, {group['reason']}: {count:,} ({'first at' if count > 1 else 'at'} {place})"

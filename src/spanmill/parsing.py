@@ -58,10 +58,10 @@ def _adapter(kind: Any) -> TypeAdapter[Any]:
 
 def _keys_at(kind: Any, location: Sequence[int | str]) -> list[str]:
     for step in location:
-        kind = (
-            get_type_hints(kind)[str(step)]
-            if is_dataclass(kind)
-            else get_args(kind)[-(get_origin(kind) is dict)]
-        )
-        kind = get_args(kind)[0] if type(None) in get_args(kind) else kind
+        if is_dataclass(kind):
+            kind = get_type_hints(kind)[str(step)]
+        else:
+            kind = get_args(kind)[1 if get_origin(kind) is dict else 0]
+        if type(None) in get_args(kind):
+            kind = get_args(kind)[0]
     return list(get_type_hints(kind))

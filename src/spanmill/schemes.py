@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain, count
+from itertools import chain, count, pairwise
 from typing import Self
 
 import numpy as np
@@ -66,15 +66,14 @@ class Tags:
         code_of: defaultdict[str, int] = defaultdict(count().__next__)
         bounds = bounds_of(map(len, tags))
         codes = np.fromiter(map(code_of.__getitem__, chain.from_iterable(tags)), np.intp, bounds[-1])
-        if any(isinstance(sentence, str) for sentence in tags[:1]) or not all(
-            isinstance(t, str) for t in code_of
-        ):
+        is_one_sentence = len(tags) > 0 and isinstance(tags[0], str)
+        if is_one_sentence or not all(isinstance(tag, str) for tag in code_of):
             raise SpanmillError("expected a list of tags for each sentence, as in [['B-PER', 'O']].")
         return cls(codes, tuple(code_of), bounds)
 
     def to_lists(self) -> list[list[str]]:
         flat = np.array(self.names, object)[self.codes].tolist()
-        return [flat[start:end] for start, end in zip(self.bounds.tolist(), self.bounds[1:].tolist())]
+        return [flat[start:end] for start, end in pairwise(self.bounds.tolist())]
 
 
 def split_tag(tag: str) -> tuple[str, str]:

@@ -31,18 +31,22 @@ def split_sentences(text: str) -> Iterator[tuple[int, int]]:
     start = 0
     for end in _ends(text):
         while end - start > MAX_SENTENCE:
-            yield start, (start := _safe_cut(text, start))
+            cut = _safe_cut(text, start)
+            yield start, cut
+            start = cut
         if end > start:
-            yield start, (start := end)
+            yield start, end
+            start = end
 
 
 def _ends(text: str) -> Iterator[int]:
     for match in _END.finditer(text):
         kind = match.lastgroup
-        if not (
-            _goes_on(text, match) if kind == "stop" else kind == "line" and _is_wrapped(text, *match.span())
-        ):
-            yield match.end()
+        if kind == "stop" and _goes_on(text, match):
+            continue
+        if kind == "line" and _is_wrapped(text, *match.span()):
+            continue
+        yield match.end()
     yield len(text)
 
 

@@ -53,6 +53,11 @@ def bounds_of(lengths: Iterable[int] | Ints) -> Ints:
     return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
 
 
+def count_by_run(marks: Mask, lengths: Ints) -> Ints:
+    """How many marks each run has, when runs of these lengths are laid end to end."""
+    return np.diff(bounds_of(marks)[bounds_of(lengths)])
+
+
 def concatenated_ranges(starts: Ints, ends: Ints) -> Ints:
     """`range(start, end)` for each pair, one after the other."""
     bounds = bounds_of(ends - starts)

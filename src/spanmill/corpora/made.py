@@ -39,9 +39,10 @@ def gives_away(train: Examples, held_out: Examples) -> Mask:
     if not (made := is_made(train)).any():
         return made
     sources = {_fingerprint(sentence.tokens) for sentence in held_out.sentences()}
+    names = _mentions_words(train)
     secrets = set().union(*_mentions_words(held_out))
-    secrets.difference_update(*(words for words, skip in zip(_mentions_words(train), made) if not skip))
-    rows = zip(train.sentences(), _mentions_words(train))
+    secrets.difference_update(*(words for words, skip in zip(names, made) if not skip))
+    rows = zip(train.sentences(), names)
     return made & [
         (s.doc_id or "").partition("/")[0] in sources or bool(words & secrets) for s, words in rows
     ]

@@ -45,9 +45,8 @@ def complete_splits(
 def training_splits(corpus: Corpus, sentences: int | None, *, validation: bool) -> Corpus:
     """So many `sentences` to train on. Without `validation`, that split is learnt from too."""
     if not validation:
-        corpus = {split: e for split, e in corpus.items() if split == "test"} | {
-            "train": labelled_pool(corpus)
-        }
+        test = {"test": corpus["test"]} if "test" in corpus else {}
+        corpus = {"train": labelled_pool(corpus), **test}
     splits = complete_splits(corpus, ("validation",) if validation else ())
     return splits | {"train": subsample(splits["train"], sentences)}
 

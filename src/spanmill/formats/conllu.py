@@ -38,7 +38,10 @@ def read_conllu(source: Source, text: str, options: ReadOptions) -> Examples:
     tags = Tags.from_lists([row.tags for row in rows])
     names = tuple(OUTSIDE if name in (UNKNOWN, EMPTY) else name for name in tags.names)
     tags = Tags(tags.codes, names, tags.bounds)
-    refuse_slips(tags, lambda at: f"{source.path}:{rows[np.searchsorted(tags.bounds, at, 'right') - 1].line}")
+    lines = [row.line for row in rows]
+    refuse_slips(
+        tags, lambda token: f"{source.path}:{lines[np.searchsorted(tags.bounds, token, 'right') - 1]}"
+    )
     examples = from_tags(
         pa.array([token for row in rows for token in row.tokens], pa.string()),
         [tags],
@@ -48,7 +51,7 @@ def read_conllu(source: Source, text: str, options: ReadOptions) -> Examples:
         text=pa.array([row.text for row in rows], pa.string()),
         doc_id=pa.array([row.doc_id for row in rows], pa.string()),
         annotator=pa.array([row.annotator for row in rows], pa.string()),
-        **source.columns([row.line for row in rows]),
+        **source.columns(lines),
     )
     return with_entries(examples, entries)
 
@@ -99,5 +102,6 @@ def _text(sentence: Sentence, words: list[Word]) -> tuple[str, Offsets]:
     try:
         return sentence.comments["text"], locate(forms, sentence.comments["text"])
     except (KeyError, ValueError):
-        text = "".join(word["form"] + " " * (word.get("misc:spaceafter") != "No") for word in words)
+        gaps = ["" if word.get("misc:spaceafter") == "No" else " " for word in words]
+        text = "".join(form + gap for form, gap in zip(forms, gaps))
         return text.removesuffix(" "), locate(forms, text)

@@ -61,7 +61,7 @@ def find_tags(source: Source, text: str, names: list[str], options: ReadOptions)
                 if value != UNKNOWN and key not in _NOT_TAGS:
                     found.setdefault(key, []).append(OUTSIDE if value == EMPTY else value)
     if isinstance(chosen := options.tag_column, int) and 1 <= abs(chosen) <= len(names):
-        chosen = names[chosen - (chosen > 0)].replace("misc", "misc:")
+        chosen = names[chosen - 1 if chosen > 0 else chosen].replace("misc", "misc:")
     if chosen is None:
         keys = [key for key, values in found.items() if _holds_tags(key, values)]
         if (side := side_column([found[key] for key in keys], keys, source, options)) is not None:

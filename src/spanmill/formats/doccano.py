@@ -19,8 +19,7 @@ def task_lines(tasks: Iterable[tuple[Record, Json]]) -> Iterator[str]:
 
 def doubt_unchanged(record: Record, given: Json) -> Record:
     match given.get("suggested"):
-        case {"label": list(labels)} if {read_mention(m)[:3] for m in labels} == {
-            m[:3] for m in record.mentions
-        }:
-            return record._replace(partial=AS_SUGGESTED)
+        case {"label": list(labels)}:
+            if {read_mention(m)[:3] for m in labels} == {m[:3] for m in record.mentions}:
+                return record._replace(partial=AS_SUGGESTED)
     return record

@@ -23,11 +23,12 @@ def read_excel(source: Source, options: ReadOptions) -> Examples:
         title: [pa.array(column, pa.string()) for column in zip_longest(*rows, fillvalue="")]
         for title, rows in read_sheets(source.path).items()
     }
+    running = {title for title, columns in sheets.items() if _is_running_text(columns)}
     parts, entries = dict[str, Examples](), list[Entry]()
     for title, columns in sheets.items():
         sheet = Source(source.path.with_name(f"{source.path.name}[{title}]"), f"{source.name}[{title}]")
         try:
-            if not _is_running_text(columns) and any(map(_is_running_text, sheets.values())):
+            if running and title not in running:
                 raise NoTags(sheet.path)
             parts[title] = read_token_table(columns, sheet, options)
         except NoTags:

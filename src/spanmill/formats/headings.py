@@ -21,7 +21,7 @@ from spanmill.formats.lines import as_mask
 from spanmill.formats.options import SPLIT, ReadOptions, Source
 from spanmill.formats.sides import side_column
 from spanmill.schemes import OUTSIDE, is_tag
-from spanmill.spans import Mask
+from spanmill.spans import Ints, Mask
 
 _SAMPLE_ROWS = 2000
 _GROUPS = ("sentence", "doc_id", "annotator", SPLIT)
@@ -45,39 +45,51 @@ def find_layout(columns: list[pa.Array], source: Source, options: ReadOptions) -
     top = [[cell or "" for cell in row] for row in zip(*(c[: 2 * TITLE_ROWS].to_pylist() for c in columns))]
     header = _header(top)
     names = top[header] if header is not None else [""] * len(columns)
-    counts = np.sum([filled(column) for column in columns], axis=0)
-    is_comment = (counts == 1) & as_mask(pc.starts_with(columns[0], "# ").fill_null(False))
-    body = (np.arange(len(counts)) > (-1 if header is None else header)) & ~is_comment
-    if header is not None:  # which files that were joined repeat
-        body &= ~np.all([as_mask(pc.equal(c, n).fill_null(False)) for c, n in zip(columns, names)], axis=0)
-    rows = np.flatnonzero(body & (counts > 0))[:_SAMPLE_ROWS]
+    body, rows = _body(columns, header, names)
     if not len(rows) or len(columns) < 2:
         raise NoTags(source.path)
-    sample = [column.take(rows).fill_null("").to_pylist() for column in columns]
+    sample = [column.take(rows[:_SAMPLE_ROWS]).fill_null("").to_pylist() for column in columns]
     roles = [role_of(name) for name in names]
     tags = _tag_columns(sample, names, source, options)
-    others = [index for index in range(len(columns)) if index not in tags and any(sample[index])]
-    groups = {role: roles.index(role) for role in _GROUPS if role in roles and roles.index(role) in others}
-    token = next((i for role in ("token", "text") for i in others if roles[i] == role), None)
-    if "sentence" not in groups:
-        runs = {
-            i: n
-            for i in others
-            if i != token and i not in groups.values() and (n := count_sentences(sample[i]))
-        }
-        groups |= {"sentence": max(runs, key=runs.__getitem__)} if runs and len(others) > 1 else {}
-    if token is None:
-        taken = [index for index in range(len(columns)) if index not in others or index in groups.values()]
-        if len(taken) == len(columns):
-            raise SpanmillError(f"{source.path}: no column holds tokens. Name it `token` in the header.")
-        token = find_token_column(sample, taken)
-    if 2 * sum(cell.count(" ") > 1 for cell in sample[token]) > len(rows):
+    token, groups = _other_columns(sample, roles, tags, source)
+    if 2 * sum(cell.count(" ") > 1 for cell in sample[token]) > len(sample[token]):
         raise SpanmillError(
             f"{source.path}: its rows hold sentences. Give each token a row, or use JSON Lines."
         )
     width = max(index for index, name in enumerate(names) if name or header is None) + 1
     guessed = None if "tag" in roles else header
     return Layout(body, max(width, token + 1, max(tags) + 1), token, tags, groups, guessed)
+
+
+def _body(columns: list[pa.Array], header: int | None, names: list[str]) -> tuple[Mask, Ints]:
+    """The rows that are no title, header or comment, and the numbers of those that hold anything."""
+    counts = np.sum([filled(column) for column in columns], axis=0)
+    is_comment = (counts == 1) & as_mask(pc.starts_with(columns[0], "# ").fill_null(False))
+    body = ~is_comment
+    if header is not None:
+        body[: header + 1] = False
+        # Files that were joined repeat it.
+        body &= ~np.all([as_mask(pc.equal(c, n).fill_null(False)) for c, n in zip(columns, names)], axis=0)
+    return body, np.flatnonzero(body & (counts > 0))
+
+
+def _other_columns(
+    sample: list[list[str]], roles: list[str | None], tags: list[int], source: Source
+) -> tuple[int, dict[str, int]]:
+    """The column of the tokens, and those that part sentences."""
+    others = [index for index, cells in enumerate(sample) if index not in tags and any(cells)]
+    groups = {role: roles.index(role) for role in _GROUPS if role in roles and roles.index(role) in others}
+    token = next((i for role in ("token", "text") for i in others if roles[i] == role), None)
+    if "sentence" not in groups and len(others) > 1:
+        counts = {i: count_sentences(sample[i]) for i in others if i != token and i not in groups.values()}
+        if any(counts.values()):
+            groups["sentence"] = max(counts, key=counts.__getitem__)
+    if token is not None:
+        return token, groups
+    taken = [index for index in range(len(sample)) if index not in others or index in groups.values()]
+    if len(taken) == len(sample):
+        raise SpanmillError(f"{source.path}: no column holds tokens. Name it `token` in the header.")
+    return find_token_column(sample, taken), groups
 
 
 def _header(rows: list[list[str]]) -> int | None:

@@ -74,24 +74,25 @@ def record_texts(path: Path) -> list[str]:
 
 def parse_records(source: Source, text: str) -> Iterator[tuple[int, Json]]:
     """One record at a time with its line, or with its number if the file is an array."""
-    opening = re.match(_SPACE + r'\[(?!\s*")', text)
-    position, counted, line = opening.end() if opening else 0, 0, 0 if opening else 1
-    while (position := _skip(text, position)) < len(text) or opening:
-        if opening and text.startswith("]", position):
+    array = re.match(_SPACE + r'\[(?!\s*")', text)
+    position, line = (array.end(), 0) if array else (0, 1)
+    counted = 0  # the line ends before this position are in `line`
+    while (position := _skip(text, position)) < len(text) or array:
+        if array and text.startswith("]", position):
             if _skip(text, position + 1) < len(text):
                 raise source.error(line, "more follows the end of the array. Save each export by itself.")
             return
-        line += 1 if opening else text.count("\n", counted, position)
+        line += 1 if array else text.count("\n", counted, position)
+        counted = position
         try:
-            value, end = _DECODER.raw_decode(text, counted := position)
+            value, position = _DECODER.raw_decode(text, position)
         except json.JSONDecodeError as error:
             raise source.error(
-                error.lineno if opening else line,
+                error.lineno if array else line,
                 f"not valid JSON ({error.msg}). Correct it, or export the file again.",
             ) from None
         except (ValueError, RecursionError):
             raise source.error(line, "this record is too deep, or holds too long a number.") from None
-        position = end
         match value:
             case dict():
                 yield line, value

@@ -52,13 +52,18 @@ _ONE_SIDED = (
 
 def read_file(source: Source, options: ReadOptions) -> Read:
     suffix = ".ann" if other_half(source.path) else source.path.suffix.lower()
-    text = [] if suffix in BY_SUFFIX else [_text(source)]
-    read: Callable[..., Read] = BY_SUFFIX.get(suffix) or next(
-        (read for fits, read in BY_CONTENT if fits(text[0])), read_columns
-    )
-    if options.both_sides and read in _ONE_SIDED:
+    if read_binary := BY_SUFFIX.get(suffix):
+        _require_sides(read_binary, source, options)
+        return read_binary(source, options)
+    text = _text(source)
+    read = next((read for fits, read in BY_CONTENT if fits(text)), read_columns)
+    _require_sides(read, source, options)
+    return read(source, text, options)
+
+
+def _require_sides(reader: object, source: Source, options: ReadOptions) -> None:
+    if options.both_sides and reader in _ONE_SIDED:
         raise OneSide(source.path)
-    return read(source, *text, options)
 
 
 def _text(source: Source) -> str:

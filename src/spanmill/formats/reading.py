@@ -2,27 +2,22 @@
 
 import gc
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import chain, groupby
 from pathlib import Path
 
 from spanmill.errors import SpanmillError
 from spanmill.files import files_under
 from spanmill.formats.arrow import HUB_PREFIX, is_saved_dataset, read_dataset
 from spanmill.formats.companions import LABEL_FILE, other_half
-from spanmill.formats.copies import drop_untouched, name_annotators, name_copies
 from spanmill.formats.documents import name_documents
-from spanmill.formats.label_studio import ONLY_PREDICTED
+from spanmill.formats.joining import join_files
 from spanmill.formats.options import SPLIT, ReadOptions, Source
 from spanmill.formats.readers import Read, read_file
 from spanmill.formats.records import NOT_ANNOTATED, Record
-from spanmill.formats.rows import from_records
-from spanmill.formats.span_records import NO_KEY
 from spanmill.formats.splits import by_record, by_split, refuse_rivals, split_of
 from spanmill.formats.zips import is_unpacked, is_zip, unpacked
-from spanmill.ledger import Ledger
 from spanmill.tables import Corpus, Examples
 
 _NOT_DATA = re.compile(
@@ -50,12 +45,12 @@ def read_path(name: str | Path, options: ReadOptions) -> Corpus:
     path = Path(name)
     if str(name).startswith(HUB_PREFIX) or is_saved_dataset(path):
         read = read_dataset(path if path.exists() else str(name), options)
-        parts = {split: _one_split(_rows([part], path, options)) for split, part in read.items()}
+        parts = {split: _one_split(join_files([part], path, options)) for split, part in read.items()}
     elif is_zip(path):
         with unpacked(path) as folder:
             return _read_folder(folder, folder.parent, options)
     elif path.is_file():
-        parts = by_record(_rows([read_file(Source(path, path.name), options)], path, options))
+        parts = by_record(join_files([read_file(Source(path, path.name), options)], path, options))
     elif path.is_dir():
         return _read_folder(path, path, options)
     else:
@@ -84,7 +79,7 @@ def _read_folder(folder: Path, root: Path, options: ReadOptions) -> Corpus:
 
 def read_files(paths: Sequence[Path], root: Path, options: ReadOptions) -> Examples:
     """Read files, and all files in folders, as one split."""
-    return _one_split(_rows(_each_file(paths, root, Path(), options), paths[0], options))
+    return _one_split(join_files(_each_file(paths, root, Path(), options), paths[0], options))
 
 
 def _one_split(examples: Examples) -> Examples:
@@ -103,42 +98,6 @@ def _each_file(paths: Sequence[Path], root: Path, prefix: Path, options: ReadOpt
             yield [Record(source, 1, "", dropped=NOT_ANNOTATED)]
         else:
             yield read_file(source, options)
-
-
-def _rows(read: Iterable[Read], place: Path, options: ReadOptions) -> Examples:
-    """The records of all files are judged together, since they may be copies of each other."""
-    parts: list[Examples] = []
-    dropped: set[str] = set()
-    for are_records, group in groupby(read, lambda part: isinstance(part, list)):
-        files = list(group)
-        if not are_records:
-            tagged = [part for part in files if isinstance(part, Examples)]
-            # Copies of documents are known by their ids.
-            parts += (
-                name_copies(tagged) if all(part.table["doc_id"].null_count for part in tagged) else tagged
-            )
-            continue
-        records: Sequence[Record] = list(chain.from_iterable(f for f in files if isinstance(f, list)))
-        records = name_annotators(records) if len(files) > 1 else records
-        parts.append(from_records(records if options.trusting else drop_untouched(records), options))
-        dropped |= set() if len(parts[-1]) else {record.dropped for record in records} - {NO_KEY}
-    examples = Examples.concatenate(parts)
-    if not len(examples) and examples.ledger.entries():
-        raise _all_left_out(examples.ledger, dropped, place)
-    return examples
-
-
-def _all_left_out(ledger: Ledger, dropped: set[str], place: Path) -> SpanmillError:
-    """No option brings back what was left out for a reason in `dropped`."""
-    first, remedy = ledger.entries()[0], "Correct or finish the labels."
-    if ONLY_PREDICTED in dropped:
-        remedy += " To read the predictions as labels, pass --tag-column predictions."
-    elif ledger.counts("left out").keys() - dropped:
-        remedy += " If what is not labelled is no entity, pass --assume-complete."
-    cause = (
-        f"{place}: every record was left out. {first.source}:{first.line}: {first.detail or first.reason}."
-    )
-    return SpanmillError("\n".join([cause, *ledger.summary(), remedy]))
 
 
 def _data_files(folder: Path) -> list[Path]:

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from spanmill.schemes import OUTSIDE, PREFIXES, SCHEMES, Tags, chunk, encode, split_tag
-from spanmill.spans import Ints, Mask, SpanArray, bounds_of, concatenated_ranges
+from spanmill.spans import Ints, Mask, SpanArray, concatenated_ranges, count_by_run
 
 Repair = Literal["conlleval", "discard"]
 
@@ -17,13 +17,9 @@ class Decoded:
     scheme: str
     illegal: SpanArray  # the spans whose tags were not legal in `scheme`
 
-    @property
-    def repairs(self) -> int:
-        return len(self.illegal)
-
 
 def decode(tags: Tags, *, repair: Repair, scheme: str | None = None) -> Decoded:
-    """Turn tags into spans, and count the spans whose tags are illegal in `scheme`.
+    """Turn tags into spans, and find the spans whose tags are illegal in `scheme`.
 
     `repair` says whether those are kept or discarded. Without `scheme`, or where the tags have prefixes
     that it lacks, the scheme that needs the fewest repairs is taken.
@@ -51,7 +47,7 @@ def _illegal(spans: SpanArray, tags: Tags, scheme: str) -> Mask:
     """A span is legal when writing it out again gives the prefixes that it was read from."""
     positions = concatenated_ranges(spans.starts, spans.ends)
     differs = _prefixes(tags, positions) != _prefixes(encode(spans, scheme), positions)
-    return np.diff(bounds_of(differs)[bounds_of(spans.ends - spans.starts)]) > 0
+    return count_by_run(differs, spans.ends - spans.starts) > 0
 
 
 def _prefixes(tags: Tags, positions: Ints) -> Ints:

@@ -13,35 +13,36 @@ _SAMPLE_RECORDS, _SAMPLE_MENTIONS = 1000, 200
 
 def with_usual_offsets(records: list[Record]) -> list[Record]:
     """Move the spans if most of them miss the edges of words, and nearly all then fit."""
+    sample = _sample(records)
+    if len(sample) < 2 or _share_fitting(sample, 0, 0) >= 0.5:
+        return records
+    shift = max(_SHIFTS, key=lambda shift: _share_fitting(sample, *shift))
+    if _share_fitting(sample, *shift) < 0.95:
+        return records
+    return [r if r.unit else r._replace(mentions=[_moved(m, *shift) for m in r.mentions]) for r in records]
+
+
+def _sample(records: list[Record]) -> list[Record]:
+    """A record for each of the first mentions that can tell."""
     sample: list[Record] = []
     for record in records[:_SAMPLE_RECORDS]:
         if len(sample) < _SAMPLE_MENTIONS and not (record.unit or record.dropped):
-            # Behind an emoji or a CRLF, the unit of the offsets may be the cause.
-            telling = [m for m in record.mentions[:_SAMPLE_MENTIONS] if _is_bare(m)]
-            sample += [
-                record._replace(mentions=[m])
-                for m in telling
-                if not depends_on_unit(record.text[: m.end + 1])
-            ]
+            for mention in filter(_is_bare, record.mentions[:_SAMPLE_MENTIONS]):
+                # Behind an emoji or a CRLF, the unit of the offsets may be the cause.
+                if not depends_on_unit(record.text[: mention.end + 1]):
+                    sample.append(record._replace(mentions=[mention]))
+    return sample
 
-    def share_fitting(left: int, right: int) -> float:
-        edges = ([(m.start + left, m.end + right) for m in record.mentions] for record in sample)
-        return list(map(count_misfits, sample, edges)).count(0) / len(sample)
 
-    if len(sample) < 2 or share_fitting(0, 0) >= 0.5:
-        return records
-    left, right = max(_SHIFTS, key=lambda shift: share_fitting(*shift))
-    if share_fitting(left, right) < 0.95:
-        return records
+def _share_fitting(sample: list[Record], left: int, right: int) -> float:
+    misfits = [count_misfits(r, [(m.start + left, m.end + right) for m in r.mentions]) for r in sample]
+    return misfits.count(0) / len(sample)
 
-    def moved(m: Mention) -> Mention:
-        return (
-            m._replace(start=m.start + left, end=m.end + right, repair=_SHIFTS[left, right])
-            if _is_bare(m)
-            else m
-        )
 
-    return [r if r.unit else r._replace(mentions=list(map(moved, r.mentions))) for r in records]
+def _moved(mention: Mention, left: int, right: int) -> Mention:
+    if not _is_bare(mention):
+        return mention
+    return mention._replace(start=mention.start + left, end=mention.end + right, repair=_SHIFTS[left, right])
 
 
 def _is_bare(mention: Mention) -> bool:

@@ -38,7 +38,7 @@ def read_span_record(given: Json, source: Source, line: int, options: ReadOption
     tokens = token_texts(tokens, source, line)
     keys = [str(options.tag_column)] if options.tag_column else SPAN_KEYS
     lists: Json = {key: value for key in keys if _holds_spans(value := given.get(key)) or value == []}
-    key = next(iter(filter(lists.get, lists)), next(iter(lists), None))
+    key = next(filter(lists.get, lists), None) or next(iter(lists), None)  # an empty list comes last
     mentions = [read_mention(item) for item in lists.get(key or "", ())]
     # The spans of our own table count tokens, although its rows may have a text.
     joined = tokens is not None and (text is None or {"tags", "offsets", "source"} <= given.keys())

@@ -15,7 +15,7 @@ from spanmill.formats.options import ReadOptions, Source
 from spanmill.formats.tag_sets import PUBLISHED_TAG_SETS
 from spanmill.formats.tagged import from_tags, refuse_slips
 from spanmill.schemes import Tags, is_tag
-from spanmill.spans import Ints, Mask, bounds_of
+from spanmill.spans import Ints, bounds_of
 from spanmill.tables import Examples
 
 TOKEN_KEYS = ("tokens", "words")
@@ -38,28 +38,20 @@ def find_keys(keys: Collection[str], source: Source, options: ReadOptions) -> tu
 
 
 def read_tag_lists(table: pa.Table, source: Source, lines: Ints, options: ReadOptions) -> Examples:
-    def refuse(rows: Mask | Ints, cause: str) -> None:
-        if len(bad := lines[rows]):
-            raise SpanmillError(f"{source.path}:{bad[0]}: {cause}")
-
     token_key, tag_key = find_keys(table.column_names, source, options)
-    tokens, tags = table[token_key].combine_chunks(), table[tag_key].combine_chunks()
-    for key, lists in ((token_key, tokens), (tag_key, tags)):
-        if not hasattr(lists.type, "value_field"):
-            raise SpanmillError(f"{source.path}: `{key}` must hold a list for each sentence.")
-        refuse(as_mask(lists.is_null()), f"this record has no `{key}`.")
-        if lists.flatten().null_count:
-            parents = pc.list_parent_indices(lists).filter(lists.flatten().is_null()).to_numpy()
-            refuse(parents, f"`{key}` holds a null. Replace it with a string.")
+    tokens, tags = (_lists(table, key, source, lines) for key in (token_key, tag_key))
     lengths = pc.list_value_length(tokens).to_numpy()
     unequal = lengths != pc.list_value_length(tags).to_numpy()
-    refuse(unequal, f"`{token_key}` and `{tag_key}` differ in length. Give each token one tag.")
+    _refuse(
+        source, lines[unequal], f"`{token_key}` and `{tag_key}` differ in length. Give each token one tag."
+    )
 
     flat, bounds = tags.flatten(), bounds_of(lengths)
     if pa.types.is_integer(flat.type):
         names, codes = _tag_set(table, tag_key, source), flat.to_numpy()
         unnamed = np.flatnonzero((codes < 0) | (codes >= len(names)))
-        refuse(np.searchsorted(bounds, unnamed, "right") - 1, f"a tag is not between 0 and {len(names) - 1}.")
+        rows = np.searchsorted(bounds, unnamed, "right") - 1
+        _refuse(source, lines[rows], f"a tag is not between 0 and {len(names) - 1}.")
         coded = Tags(codes, names, bounds)
     else:
         coded = Tags.from_arrow(flat.cast(pa.string()), bounds)
@@ -73,6 +65,23 @@ def read_tag_lists(table: pa.Table, source: Source, lines: Ints, options: ReadOp
         )
     ids = {key: table[key].cast(pa.string()) for key in ID_KEYS if key in table.column_names}
     return from_tags(tokens.flatten(), [coded], options, **ids, **source.columns(lines))
+
+
+def _lists(table: pa.Table, key: str, source: Source, lines: Ints) -> pa.ListArray:
+    """A column of lists without nulls."""
+    lists = table[key].combine_chunks()
+    if not hasattr(lists.type, "value_field"):
+        raise SpanmillError(f"{source.path}: `{key}` must hold a list for each sentence.")
+    _refuse(source, lines[as_mask(lists.is_null())], f"this record has no `{key}`.")
+    if lists.flatten().null_count:
+        rows = pc.list_parent_indices(lists).filter(lists.flatten().is_null()).to_numpy()
+        _refuse(source, lines[rows], f"`{key}` holds a null. Replace it with a string.")
+    return lists
+
+
+def _refuse(source: Source, lines: Ints, cause: str) -> None:
+    if len(lines):
+        raise source.error(lines[0], cause)
 
 
 def _tag_set(table: pa.Table, key: str, source: Source) -> tuple[str, ...]:

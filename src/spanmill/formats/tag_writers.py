@@ -15,7 +15,7 @@ _UNWRITABLE = re.compile(r"[\t\r\n]|^ | $|^$|^-DOCSTART-")
 def column_lines(examples: Examples, scheme: str) -> Iterator[str]:
     for record, tags, opens in _tagged(examples, scheme):
         lines = "".join(f"{token}\t{tag}\n" for token, tag in zip(record.tokens or (), tags))
-        yield "-DOCSTART-\tO\n\n" * opens + lines + "\n"
+        yield f"-DOCSTART-\tO\n\n{lines}\n" if opens else f"{lines}\n"
 
 
 def conllu_lines(examples: Examples, scheme: str) -> Iterator[str]:
@@ -30,11 +30,12 @@ def conllu_lines(examples: Examples, scheme: str) -> Iterator[str]:
             "newdoc id": opens and " ".join(str(record.doc_id).split()),
             "sent_id": number,
             "annotator": record.annotator and " ".join(record.annotator.split()),
-            "text": "".join(token + " " * (not tight) for token, tight in zip(tokens, glued))[:-1],
+            "text": "".join(token if tight else f"{token} " for token, tight in zip(tokens, glued))[:-1],
         }
         yield from (f"# {key} = {value}\n" for key, value in comments.items() if value)
         for position, (token, tag, tight) in enumerate(zip(tokens, tags, glued), 1):
-            yield "\t".join([str(position), token, *"_" * 7, f"NE={tag}{'|SpaceAfter=No' * tight}\n"])
+            misc = f"NE={tag}|SpaceAfter=No" if tight else f"NE={tag}"
+            yield "\t".join([str(position), token, *"_" * 7, misc]) + "\n"
         yield "\n"
 
 

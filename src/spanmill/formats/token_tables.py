@@ -12,7 +12,7 @@ from spanmill.formats.table_sentences import find_sentences
 from spanmill.formats.tagged import UNKNOWN_TAGS, from_tags, refuse_slips, with_entries
 from spanmill.ledger import Entry
 from spanmill.schemes import OUTSIDE, Tags
-from spanmill.spans import Ints
+from spanmill.spans import Ints, Mask
 from spanmill.tables import Examples
 
 _EMPTY = "a token is empty"
@@ -37,33 +37,39 @@ def read_token_table(columns: list[pa.Array], source: Source, options: ReadOptio
     for level in levels:
         refuse_slips(level, lambda token: f"{source.path}:{rows[token] + 1}")
     # An empty cell is O in a sheet that never writes O. Elsewhere nobody has labelled it.
-    blank, writes_outside = ~filled(cells[0]), pc.any(pc.equal(cells[0], OUTSIDE)).as_py()
-    doubts = {
-        UNKNOWN_TAGS: (blank & (writes_outside and not options.trusting), layout.tags[0]),
-        _EMPTY: (~filled(words), layout.token),
-        _NOT_TEXT: (as_mask(words.is_null()), layout.token),
-    }
-    left_out = {}
-    for reason, (mask, column) in doubts.items():
-        tokens = np.flatnonzero(mask)
-        sentences, first = np.unique(np.searchsorted(bounds, tokens, "right") - 1, return_index=True)
-        for sentence, line in zip(sentences.tolist(), (rows[tokens[first]] + 1).tolist()):
-            left_out[sentence] = Entry(
-                "left out", reason, source.name, line, f"row {line}, column {column + 1}"
-            )
+    blank = ~filled(cells[0])
+    blank_is_outside = options.trusting or not pc.any(pc.equal(cells[0], OUTSIDE)).as_py()
+    doubts = [] if blank_is_outside else [(UNKNOWN_TAGS, blank, layout.tags[0])]
+    doubts += [(_EMPTY, ~filled(words), layout.token), (_NOT_TEXT, as_mask(words.is_null()), layout.token)]
+    left_out = _left_out(doubts, rows, bounds, source)
     splits = named.pop(SPLIT, None)
     examples = from_tags(words, levels, options, left_out, **named, **source.columns(rows[firsts] + 1))
     if splits is not None:
-        examples = examples.with_columns(
-            {SPLIT: splits.take(np.setdiff1d(range(len(firsts)), list(left_out)))}
-        )
-    notes = {"a row without tags is read as the header": layout.guessed_header}
-    if blank.any() and not doubts[UNKNOWN_TAGS][0].any():
-        notes["empty tag cells are read as O"] = rows[blank.argmax()]
-    entries = [
-        Entry("noted", note, source.name, row + 1, "", 0) for note, row in notes.items() if row is not None
+        kept = np.setdiff1d(range(len(firsts)), list(left_out))
+        examples = examples.with_columns({SPLIT: splits.take(kept)})
+    first_blank = rows[blank.argmax()] if blank_is_outside and blank.any() else None
+    return with_entries(examples, _notes(layout.guessed_header, first_blank, source))
+
+
+def _left_out(
+    doubts: list[tuple[str, Mask, int]], rows: Ints, bounds: Ints, source: Source
+) -> dict[int, Entry]:
+    """An entry for each sentence in doubt. A doubt is a reason, its tokens and the column of their cells."""
+    entries = {}
+    for reason, mask, column in doubts:
+        tokens = np.flatnonzero(mask)
+        sentences, first = np.unique(np.searchsorted(bounds, tokens, "right") - 1, return_index=True)
+        for sentence, line in zip(sentences.tolist(), (rows[tokens[first]] + 1).tolist()):
+            cell = f"row {line}, column {column + 1}"
+            entries[sentence] = Entry("left out", reason, source.name, line, cell)
+    return entries
+
+
+def _notes(header: int | None, first_blank: int | None, source: Source) -> list[Entry]:
+    rows = {"a row without tags is read as the header": header, "empty tag cells are read as O": first_blank}
+    return [
+        Entry("noted", note, source.name, row + 1, "", 0) for note, row in rows.items() if row is not None
     ]
-    return with_entries(examples, entries)
 
 
 def _refuse_spills(columns: list[pa.Array], layout: Layout, source: Source) -> None:

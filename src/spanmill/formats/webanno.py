@@ -36,9 +36,11 @@ def read_webanno(source: Source, text: str, options: ReadOptions) -> list[Record
                 own = Mention(
                     token.start, token.end, "" if value == "*" else _unescaped(value), line=token.line
                 )
-                first = mentions.setdefault(key := number or (token.line, index), own)
+                key = number or (token.line, index)
+                first = mentions.setdefault(key, own)
                 start, end = min(first.start, own.start), max(first.end, own.end)
-                mentions[key] = first._replace(start=start, end=end, refusal="holds no word" * (start == end))
+                refusal = "holds no word" if start == end else ""
+                mentions[key] = first._replace(start=start, end=end, refusal=refusal)
     words = [whole[token.start : token.end] for token in tokens if not token.is_part]
     record = Record(source, 1, whole, list(mentions.values()), words, starts, unit="code-points")
     return [record._replace(unconfirmed=True, note=RELATIONS if "\n#T_RL=" in text else "")]
@@ -56,7 +58,8 @@ def _tokens(source: Source, text: str, pieces: list[str], starts: list[int]) -> 
                 # The text between sentences is not in the file, but its length is.
                 gap, sentence = "\n" * min(int(row[2]) - reach, 1000), "\n".join(lines).strip()
                 pieces += [gap, sentence]
-                starts.append(base := length + len(gap))
+                base = length + len(gap)
+                starts.append(base)
                 lines, position, length = [], 0, base + len(sentence)
             if row[1]:
                 edges = [base + position - len(word) + _length(word, int(row[n]) - begin) for n in (2, 3)]
@@ -64,7 +67,8 @@ def _tokens(source: Source, text: str, pieces: list[str], starts: list[int]) -> 
                 word, begin, reach = _unescaped(row[4]), int(row[2]), int(row[3])
                 if (start := sentence.find(word, position)) < 0:
                     raise source.error(number, f"the token {word!r} is not in the #Text line above it.")
-                edges = [base + start, base + (position := start + len(word))]
+                position = start + len(word)
+                edges = [base + start, base + position]
             yield _Token(number, edges[0], edges[1], bool(row[1]), row[5].strip().split("\t"))
         elif line.strip(" \t\x1a") and not line.lstrip().startswith("#"):
             raise source.error(

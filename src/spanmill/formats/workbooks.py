@@ -58,7 +58,9 @@ def _number(value: float, code: str) -> str | None:
     if not form or (value < 0 and others) or (value == 0 and others[1:]):
         return None
     places, size = len(form["places"] or ""), abs(value) * (100 if form["percent"] else 1)
-    width = len(form["digits"]) + (places and places + 1)
-    digits = f"{size:0{width}{',' * bool(form['groups'])}.{places}{'E' if form['power'] else 'f'}}"
+    width = len(form["digits"]) + (places + 1 if places else 0)
+    comma, notation = "," if form["groups"] else "", "E" if form["power"] else "f"
+    digits = f"{size:0{width}{comma}.{places}{notation}}"
     before, after = (re.sub(r'["\\]', "", form[name]) for name in ("before", "after"))
-    return f"{'-' * (value < 0)}{before}{digits}{form['percent'] or ''}{after}".strip()
+    sign = "-" if value < 0 else ""
+    return f"{sign}{before}{digits}{form['percent'] or ''}{after}".strip()

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from spanmill.schemes import OUTSIDE, Tags, encode, legal_moves
-from spanmill.spans import Ints, Mask, bounds_of
+from spanmill.spans import Ints, Mask, bounds_of, count_by_run
 from spanmill.tables import Examples
 
 
@@ -29,21 +29,17 @@ def sentence_facts(table: pa.Table, labels: Collection[str] | None) -> dict[str,
         "tags": n_tags,
         "entities": n_spans,
         "nulls": sum(np.asarray(column.is_null()).astype(int) for column in (tokens, tags, spans)),
-        "empty_tokens": _per_row(np.asarray(pc.equal(tokens.flatten().fill_null(""), "")), n_tokens),
-        "illegal_tags": _per_row(_illegal(coded), n_tags),
-        "stray_spans": _per_row(
+        "empty_tokens": count_by_run(np.asarray(pc.equal(tokens.flatten().fill_null(""), "")), n_tokens),
+        "illegal_tags": count_by_run(_illegal(coded), n_tags),
+        "stray_spans": count_by_run(
             (starts < 0) | (ends <= starts) | (ends > np.repeat(n_tokens, n_spans)), n_spans
         ),
-        "unknown_labels": _per_row(np.asarray(unknown), n_spans),
+        "unknown_labels": count_by_run(np.asarray(unknown), n_spans),
     }
     sound = (n_tokens == n_tags) & (facts["nulls"] + facts["stray_spans"] + facts["unknown_labels"] == 0)
     facts["tags_unlike_spans"] = np.zeros(len(table), np.int64)
     facts["tags_unlike_spans"][sound] = _disagreements(Examples(table.filter(sound)))
     return facts
-
-
-def _per_row(marks: Mask, lengths: Ints) -> Ints:
-    return np.diff(bounds_of(marks)[bounds_of(lengths)])
 
 
 def _illegal(tags: Tags) -> Mask:
@@ -58,4 +54,4 @@ def _disagreements(examples: Examples) -> Ints:
     derived = encode(examples.span_array.outermost(), "BIO")
     stored = examples.table["tags"].combine_chunks().flatten().fill_null("")
     differs = pc.not_equal(stored, pa.array(derived.names).take(derived.codes))
-    return _per_row(np.asarray(differs), np.diff(examples.bounds))
+    return count_by_run(np.asarray(differs), np.diff(examples.bounds))

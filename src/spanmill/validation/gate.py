@@ -43,10 +43,11 @@ def find_failures(corpus: Corpus, declared: Declaration | None) -> list[str]:
     facts = {split: pd.DataFrame(sentence_facts(data.table, labels)) for split, data in corpus.items()}
     for split, examples in corpus.items():
         failures += checker.run(split, facts[split], _sentence_suite(split), examples)
-    for split, counts in declared.expected.items() if declared else ():
+    expected = declared.expected if declared else {}
+    for split, counts in expected.items():
         # The counts are those of the published splits, so what was held out of train goes back in.
-        held_out = [s for s in corpus if split == "train" and declared and s not in declared.expected]
-        parts = [facts.get(s, facts["train"][:0]) for s in (split, *held_out)]
+        held_out = [name for name in corpus if name not in expected] if split == "train" else []
+        parts = [facts.get(name, facts["train"][:0]) for name in (split, *held_out)]
         failures += checker.run(split, pd.concat(parts), _count_suite(counts))
     return failures
 

@@ -6,19 +6,24 @@ import shutil
 import subprocess
 import sys
 from dataclasses import replace
+from itertools import pairwise, product
 from pathlib import Path
 
 import numpy as np
 import pytest
+import torch
 from safetensors.numpy import load_file
 
 from benchmarks.flair import ask, start_peer
 from spanmill import Sentence, SpanmillError
 from spanmill.catalog import parse_tagger
-from spanmill.files import files_under
+from spanmill.files import digest, files_under
+from spanmill.runs import Run
 from spanmill.schemes import Tags, chunk, encode
 from spanmill.spans import distinct_words
 from spanmill.taggers.flair import environment, settings
+from spanmill.taggers.flair import tagger as family
+from spanmill.taggers.flair.program.loss import crf_loss
 from spanmill.taggers.flair.settings import Settings
 from tests.taggers.contract import Contract
 
@@ -106,6 +111,16 @@ class TestContract(Contract):
         bare, headed = (weights[f"embeddings.list_embedding_{n}.embedding.weight"] for n in (1, 2))
         assert np.array_equal(bare, [[1, 2], [3, 4], [0, 0]]) and np.array_equal(headed[0], [5, 6, 7])
 
+    def test_a_resumed_training_reaches_the_same_weights(self, trained, row, news, tmp_path, monkeypatch):
+        """The first training left its checkpoint from before the last epoch."""
+        tagger, run = trained[0].tagger, Run(seed=1, threads=1, checkpoints=trained[1].parent / "checkpoints")
+        epochs = []
+        monkeypatch.setattr(family.log, "info", lambda _, epoch, *others: epochs.append(epoch))
+        tagger.learn(spec_of(**row).settings, news["train"], news["validation"], run)
+        tagger.save(tmp_path)
+        assert epochs == [3]
+        assert digest(tmp_path / "flair.safetensors") == digest(trained[1] / "flair.safetensors")
+
     def test_a_damaged_model_is_explained(self, trained, tmp_path):
         folder = shutil.copytree(trained[1], tmp_path / "copy")
         (folder / "flair.safetensors").write_bytes(b"cut short")
@@ -113,9 +128,27 @@ class TestContract(Contract):
             trained[0].tagger._ask("load", folder=str(folder))
 
     def test_a_missing_file_of_embeddings_is_explained(self, trained):
-        job = {"seed": 1, "tags": ["O"], "train": [[["a"], []]], "validation": []}
+        job = {"seed": 1, "tags": ["O"], "train": [[["a"], []]], "validation": [], "checkpoint": ""}
         with pytest.raises(SpanmillError, match=r"flair:absent\.pt: Flair could not load .* Check the name"):
             trained[0].tagger._ask("train", settings={"embeddings": [["flair", "absent.pt", None]]}, **job)
+
+
+def test_the_loss_equals_enumeration():
+    torch.manual_seed(0)
+    emissions, transitions, gold = torch.randn(3, 3, 4), torch.randn(4, 4), [(1, 0, 1), (0, 0), (1,)]
+
+    def score(row, path):
+        moves = sum(transitions[after, before] for before, after in pairwise((2, *path, 3)))
+        return moves + row[range(len(path)), list(path)].sum()
+
+    expected = sum(
+        torch.stack([score(row, path) for path in product(range(4), repeat=len(tags))]).logsumexp(0)
+        - score(row, tags)
+        for row, tags in zip(emissions, gold)
+    )
+    torch.testing.assert_close(
+        crf_loss(emissions, [3, 2, 1], transitions, torch.tensor(sum(gold, ()))), expected
+    )
 
 
 @needs_flair

@@ -34,20 +34,25 @@ class Tagger:
 
     @classmethod
     def train(cls, settings: Settings, train: Examples, validation: Examples, run: Run) -> Self:
-        tagger, labels = cls(run.threads), list(train.span_array.counts())
-        answer = tagger._ask(
+        tagger = cls(run.threads)
+        tagger.learn(settings, train, validation, run)
+        return tagger
+
+    def learn(self, settings: Settings, train: Examples, validation: Examples, run: Run) -> None:
+        labels = list(train.span_array.counts())
+        answer = self._ask(
             "train",
             settings=asdict(settings) | {"embeddings": settings.stack()},
             seed=run.seed,
             tags=tag_names(labels, "IOBES"),
             train=_labelled(train, labels),
             validation=_labelled(validation, labels),
+            checkpoint=str(run.checkpoints.absolute() / "flair.pt"),
         )
         while "epoch" in answer:  # Flair anneals and keeps the best epoch by our scorer's verdict
             f1 = micro_f1(validation.span_array, _decode(answer, validation.bounds))
             log.info("epoch %d of at most %d: validation F1 %.2f", answer["epoch"], settings.epochs, f1)
-            answer = tagger._ask("score", f1=f1)
-        return tagger
+            answer = self._ask("score", f1=f1)
 
     def tag(self, sentences: Sequence[Sentence]) -> list[tuple[Span, ...]]:
         found = []

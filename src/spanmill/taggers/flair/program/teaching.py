@@ -1,6 +1,7 @@
 """Runs Flair's trainer, with spanmill as the judge of each epoch."""
 
 from collections.abc import Callable
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -9,8 +10,11 @@ import torch
 from flair.data import Corpus, Sentence
 from flair.trainers import ModelTrainer
 from flair.training_utils import Result
+from loss import crf_loss
 from network import CONTEXTUAL, LAYER, Network, batches, sentence_of
+from resuming import Resuming
 from stack import make
+from torch import Tensor
 
 Judge = Callable[[dict[str, Any]], float]
 _WORDS = 1024  # in a batch whose loss is measured
@@ -19,9 +23,16 @@ _WORDS = 1024  # in a batch whose loss is measured
 class Learner(Network):
     """Remembers its best epoch in memory, where Flair would pickle it."""
 
-    judge: Judge
-    validation: list[Sentence]
-    epoch, best_f1 = 0, -1.0
+    def __init__(self, *shape: Any, validation: list[Sentence], judge: Judge) -> None:
+        super().__init__(*shape)
+        self.validation, self.judge = validation, judge
+        self.epoch, self.best_f1 = 0, -1.0
+        self.best: dict[str, Tensor] = {}
+        self.crf.forward = lambda emissions: emissions  # `crf_loss` needs no square of tags for each word
+
+    def _calculate_loss(self, scores: tuple[Tensor, Tensor, Tensor], labels: Tensor) -> tuple[Tensor, int]:
+        emissions, lengths, transitions = scores
+        return crf_loss(emissions, lengths.tolist(), transitions, labels), len(labels)
 
     def train(self, mode: bool = True) -> "Learner":
         super().train(mode)
@@ -34,9 +45,18 @@ class Learner(Network):
         self.epoch += 1
         f1 = self.judge(self.weigh(self.validation, keep=True) | {"epoch": self.epoch})
         if f1 > self.best_f1 or self.best_f1 == 0:  # until something is found, later is better
-            learned = ((name, value) for name, value in self.named_parameters() if value.grad is not None)
-            self.best_f1, self.best = f1, {name: value.detach().clone() for name, value in learned}
+            self.best_f1, self.best = f1, self._learned()
         return Result(f1, "", scores={"loss": self._validation_loss()})
+
+    def state(self) -> dict[str, Any]:
+        return {"weights": self._learned(), "best": self.best, "best_f1": self.best_f1}
+
+    def restore(self, state: dict[str, Any], epochs_done: int) -> None:
+        self.load_state_dict(state["weights"], strict=False)
+        self.best, self.best_f1, self.epoch = state["best"], state["best_f1"], epochs_done
+
+    def _learned(self) -> dict[str, Tensor]:
+        return {name: w.detach().clone() for name, w in self.named_parameters() if w.grad is not None}
 
     @torch.no_grad()
     def _validation_loss(self) -> float:
@@ -56,14 +76,15 @@ def train(
     tags: list[str],
     train: list[Any],
     validation: list[Any],
+    checkpoint: str,
     judge: Judge,
 ) -> Network:
     flair.set_seed(seed)
     sentences, held_out = ([_labelled(*row) for row in rows] for rows in (train, validation))
     corpus = Corpus(sentences, held_out, sample_missing_splits=False)
     stack = [make(*embedding, corpus) for embedding in settings["embeddings"]]
-    learner = Learner(stack, tags, settings["hidden_size"])
-    learner.judge, learner.validation, learner.best = judge, held_out, {}
+    learner = Learner(stack, tags, settings["hidden_size"], validation=held_out, judge=judge)
+    resuming = Resuming(Path(checkpoint))
     if settings["cache_embeddings"]:
         learner.embed_in_context(sentences)
     with TemporaryDirectory() as scratch:
@@ -73,6 +94,9 @@ def train(
             mini_batch_size=settings["batch_size"],
             max_epochs=settings["epochs"],
             patience=settings["patience"],
+            epoch=resuming.epochs_done,
+            plugins=[resuming],
+            train_with_dev=not held_out,  # or Flair would take a falling training loss for a setback
             embeddings_storage_mode="cpu" if settings["cache_embeddings"] else "none",
             use_final_model_for_eval=True,  # so that it saves no best model
             save_final_model=False,

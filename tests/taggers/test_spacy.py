@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 import spacy
+from spacy.language import Language
 from spacy.tokens import Doc
 
 import spanmill
@@ -18,6 +19,7 @@ from spanmill.files import files_under
 from spanmill.runs import Run
 from spanmill.spans import SpanArray, bounds_of
 from spanmill.tables import Examples
+from spanmill.taggers.spacy import training
 from spanmill.taggers.spacy.settings import Settings
 from spanmill.taggers.spacy.tagger import Tagger
 from tests.taggers.contract import Contract
@@ -110,6 +112,25 @@ def test_without_vectors_it_learns_odd_words_and_types(tmp_path):
     examples = examples_of(sentences, spans)
     tagger = train_on(examples, tmp_path, epochs=15, batch_size=20, language="de")
     assert tagger.nlp.lang == "de" and tagger.tag(examples.sentences()) == spans
+
+
+def test_a_resumed_training_reaches_the_same_weights_without_repeating_steps(news, tmp_path, monkeypatch):
+    monkeypatch.setattr(training, "_MIN_STEPS_BETWEEN_EVALUATIONS", 3)
+    few, update, steps = news["train"].take(range(12)), Language.update, []
+
+    def counted(*arguments, **options):
+        steps.append(len(steps) + 1)
+        if steps[-1] == 8:
+            raise KeyboardInterrupt
+        return update(*arguments, **options)
+
+    monkeypatch.setattr(Language, "update", counted)
+    with pytest.raises(KeyboardInterrupt):
+        train_on(few, tmp_path, epochs=7)
+    resumed, until_done = train_on(few, tmp_path, epochs=7), len(steps)
+    unbroken = train_on(few, tmp_path / "unbroken", epochs=7)
+    assert resumed.nlp.to_bytes() == unbroken.nlp.to_bytes() and any(resumed.tag(few.sentences()))
+    assert until_done - 1 == len(steps) - until_done > 10
 
 
 @needs_extra

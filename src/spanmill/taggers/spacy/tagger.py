@@ -41,7 +41,7 @@ class Tagger:
         with hardware(settings, run.threads), bf16_products() if settings.encoder else nullcontext():
             spacy.util.fix_random_seed(run.seed)
             nlp = new_pipeline(settings)
-            fit(nlp, settings, train, validation)
+            fit(nlp, settings, train, validation, run)
         return cls(nlp, settings, run.threads)
 
     def tag(self, sentences: Sequence[Sentence]) -> list[tuple[Span, ...]]:

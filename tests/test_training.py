@@ -3,7 +3,8 @@ import pytest
 import spanmill
 from spanmill import Sentence, training
 from spanmill.catalog import parse_tagger
-from spanmill.corpora.splitting import subsample, unseen
+from spanmill.corpora.splitting import subsample
+from spanmill.corpora.unseen import unseen
 from spanmill.errors import SpanmillError
 from spanmill.files import digest
 from spanmill.models.manifest import read_manifest

@@ -8,7 +8,7 @@ from spanmill.api.tagging import open_inputs
 from spanmill.archive.ledger import Ledger
 from spanmill.archive.listing import Input
 from spanmill.archive.sampling import sample
-from spanmill.corpora.splitting import unseen
+from spanmill.corpora.unseen import unseen
 from spanmill.errors import SpanmillError
 from spanmill.lineage.documents import sampled_documents
 from spanmill.lineage.graph import Lineage

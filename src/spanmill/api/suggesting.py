@@ -14,7 +14,7 @@ from spanmill.archive.extraction import Extractors
 from spanmill.archive.inputs import Inputs
 from spanmill.archive.ledger import Ledger
 from spanmill.archive.listing import Input
-from spanmill.corpora.splitting import spellings
+from spanmill.corpora.unseen import spellings
 from spanmill.errors import SpanmillError, unknown_name
 from spanmill.files import atomic
 from spanmill.formats import doccano, label_studio_tasks

@@ -3,17 +3,13 @@
 import hashlib
 import logging
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from itertools import pairwise
 
 import numpy as np
 
 from spanmill.corpora.made import gives_away, is_made
 from spanmill.errors import SpanmillError
-from spanmill.sentences import split_sentences
-from spanmill.spans import Ints, Sentence
+from spanmill.spans import Ints
 from spanmill.tables import SPLITS, Corpus, Examples
-from spanmill.words import spelling
 
 log = logging.getLogger(__name__)
 
@@ -104,18 +100,6 @@ def labelled_pool(corpus: Corpus) -> Examples:
 def _require_train(corpus: Corpus) -> None:
     if "train" not in corpus:
         raise SpanmillError(f"found only {' and '.join(corpus)} data. Add a file with train in its name.")
-
-
-def unseen(sentences: Iterable[Sentence], splits: Iterable[Examples]) -> list[Sentence]:
-    """Each sentence once, and none that one of `splits` holds."""
-    known = spellings([" ".join(s.tokens) for examples in splits for s in examples.sentences()])
-    return [s for key, s in {spelling(s.tokens): s for s in sentences}.items() if key not in known]
-
-
-def spellings(texts: Sequence[str]) -> set[str]:
-    """Of labelled texts, whose sentences may have been cut more or less often than ours."""
-    parts = [text[start:end] for text in texts for start, end in split_sentences(text)]
-    return set(map(spelling, [*texts, *parts, *pairwise(texts)]))
 
 
 def lot(seed: str, key: object) -> bytes:

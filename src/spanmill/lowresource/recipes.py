@@ -7,7 +7,7 @@ from random import Random
 from typing import cast
 
 from spanmill.catalog import TaggerSpec
-from spanmill.corpora.splitting import unseen
+from spanmill.corpora.unseen import unseen
 from spanmill.errors import SpanmillError
 from spanmill.files import remove
 from spanmill.formats.parquet import read_table, write_table

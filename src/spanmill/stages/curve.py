@@ -11,7 +11,7 @@ import numpy as np
 
 from spanmill.catalog import TaggerSpec
 from spanmill.corpora.made import is_made
-from spanmill.corpora.splitting import unseen
+from spanmill.corpora.unseen import unseen
 from spanmill.errors import SpanmillError
 from spanmill.files import digest_json, read_json, remove, write_json
 from spanmill.formats.parquet import read_split

@@ -67,8 +67,8 @@ class TaggerSpec:
         files = [digest(path) for path in self.local_inputs()]
         stamp = code_stamp(self.module) | {"files": files, "programs": self.settings.versions()}
         helpers = {key: helper.stamp() for key, helper in self.helpers.items()}
-        modules = [RECIPES] * bool(self.recipe) + [DOCUMENTS] * bool(self.unlabelled)
-        return stamp | helpers | {module: code_stamp(module) for module in modules}
+        uses = {RECIPES: self.recipe, DOCUMENTS: self.unlabelled}
+        return stamp | helpers | {module: code_stamp(module) for module, used in uses.items() if used}
 
     def reads_unlabelled(self) -> bool:
         return any(part.reads_unlabelled() for part in self._parts())
@@ -112,9 +112,16 @@ def parse_tagger(name: str, row: dict[str, Any], where: str) -> TaggerSpec:
     given = settings.pop("unlabelled", None) or []
     paths = parse(list[str], [given] if isinstance(given, str) else given, f"{where}.unlabelled")
     spec = TaggerSpec(name, family, parse(kind, settings, where), grid, label_map)
-    spec = import_module(_RECIPE_SETTINGS).with_recipe(spec, recipe, where) if recipe else spec
+    if recipe:
+        spec = import_module(_RECIPE_SETTINGS).with_recipe(spec, recipe, where)
     spec = replace(spec, unlabelled=paths)
-    if label_map and not spec.settings.is_ready_made():
+    _check(spec, where)
+    changes = [dict(zip(grid, values)) for values in product(*grid.values())] if grid else []
+    return replace(spec, points=tuple((point, spec.changed(point, f"{where}.grid")) for point in changes))
+
+
+def _check(spec: TaggerSpec, where: str) -> None:
+    if spec.label_map and not spec.settings.is_ready_made():
         raise SpanmillError(
             f"{where}: only a ready-made model takes `labels`. List this one under `transfers`."
         )
@@ -122,5 +129,3 @@ def parse_tagger(name: str, row: dict[str, Any], where: str) -> TaggerSpec:
         raise SpanmillError(f"{where}: a row takes local paths in full. Give {remote[0]} to --unlabelled.")
     if spec.unlabelled and not spec.reads_unlabelled():
         raise SpanmillError(f"{where}: {NO_USE_FOR_TEXT}")
-    changes = [dict(zip(grid, values)) for values in product(*grid.values())] if grid else []
-    return replace(spec, points=tuple((point, spec.changed(point, f"{where}.grid")) for point in changes))

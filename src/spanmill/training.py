@@ -96,7 +96,8 @@ class _Job:
         trained, manifest, made = self.learn()
         tagger = _relabelled(trained, manifest)
         for split, gold in scored.items():
-            manifest = with_measures(manifest, split, gold, predict(tagger, gold)) if gold else manifest
+            if gold:
+                manifest = with_measures(manifest, split, gold, predict(tagger, gold))
         with atomic(out) as scratch:
             scratch.mkdir()
             trained.save(scratch)
@@ -106,25 +107,12 @@ class _Job:
         return tagger
 
     def search(self, out: Path, test: Examples | None) -> None:
-        """Finished points outlive an interruption. Only the best so far keeps its weights."""
         if not self.validation:
             raise SpanmillError(
                 f"{self.spec.name}: a grid needs validation data to choose by, and there is none. "
                 f"Give one value for each of {', '.join(self.spec.grid)}."
             )
-        trials: list[Trial] = []
-        saved = self.run.checkpoints
-        for number, (changes, point) in enumerate(self.spec.points):
-            if not (folder := saved / f"model-{number}").exists():
-                run = replace(self.run, checkpoints=saved / f"point-{number}")
-                replace(self, spec=point, run=run).write(folder, validation=self.validation)
-                remove(run.checkpoints)
-            trials.append(Trial(changes, read_manifest(folder).validation_f1 or 0.0))
-            log.info("%s: validation F1 %.2f", trials[-1], trials[-1].validation_f1)
-            best = saved / f"model-{trials.index(best_trial(trials))}"
-            for beaten in (saved / f"model-{n}" for n in range(len(trials))):
-                for part in [] if beaten == best else set(beaten.iterdir()) - {beaten / MANIFEST}:
-                    remove(part)
+        trials, best = self._try_points()
         manifest = replace(read_manifest(best), search=trials)
         if test:
             chosen = self.spec.changed(manifest.settings)
@@ -135,6 +123,25 @@ class _Job:
             if self.spec.recipe:
                 copy(table_beside(best), table_beside(out))
             manifest.write(scratch)
+
+    def _try_points(self) -> tuple[list[Trial], Path]:
+        """Finished points outlive an interruption. Only the best so far keeps its weights."""
+        trials: list[Trial] = []
+        folders: list[Path] = []
+        for number, (changes, point) in enumerate(self.spec.points):
+            folder = self.run.checkpoints / f"model-{number}"
+            if not folder.exists():
+                run = replace(self.run, checkpoints=self.run.checkpoints / f"point-{number}")
+                replace(self, spec=point, run=run).write(folder, validation=self.validation)
+                remove(run.checkpoints)
+            folders.append(folder)
+            trials.append(Trial(changes, read_manifest(folder).validation_f1 or 0.0))
+            log.info("%s: validation F1 %.2f", trials[-1], trials[-1].validation_f1)
+            best = folders[trials.index(best_trial(trials))]
+            for beaten in set(folders) - {best}:
+                for part in set(beaten.iterdir()) - {beaten / MANIFEST}:
+                    remove(part)
+        return trials, best
 
     def _types(self, trained: Tagger) -> list[str]:
         """A tagger that needs no labels may name its types itself, as `labels`."""

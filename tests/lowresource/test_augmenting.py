@@ -77,6 +77,7 @@ def test_wordnets_files_give_no_names_and_no_short_words(write):
         "  1 A licence\n00000050 00 s 04 rapid(p) 0 at_speed 1 Zippy 0 qk 0 001 & 00000001 a 0000 | a gloss\n"
     )
     folder = write(lines, "wordnet/data.adj").parent
+    write("20240131,other\n", "wordnet/data.csv")
     assert read_thesaurus(folder, {"rapid", "qk"}, Style()) == {"rapid": [["at", "speed"]]}
     with pytest.raises(SpanmillError, match="no synonyms here"):
         read_thesaurus(write("one\ntwo\n"), {"one"}, Style())

@@ -31,10 +31,11 @@ def augmented(train: Examples, settings: Augment, llm: TaggerSpec | None, run: R
 
             variants = paraphrases(rows, settings.copies, llm.settings, style, run)
         else:
-            variants = [list(map(getattr(editor, method), [row] * settings.copies)) for row in rows]
+            variants = [[getattr(editor, method)(row) for _ in range(settings.copies)] for row in rows]
         for number, own in enumerate(variants):
             for row in own:
-                made += [] if row.tokens in seen else [(row, method, number)]
-                seen.add(row.tokens)
+                if row.tokens not in seen:
+                    made.append((row, method, number))
+                    seen.add(row.tokens)
     new, methods, numbers = zip(*made) if made else ((), (), ())
     return marked(examples_of(new), methods, originals.take(numbers))

@@ -65,7 +65,9 @@ def _tags(row: Row) -> list[tuple[tuple[str, bool], ...]]:
 
 
 def _cased(word: str, like: str) -> str:
-    return word.upper() if like.isupper() else word[0].upper() + word[1:] if like[0].isupper() else word
+    if like.isupper():
+        return word.upper()
+    return word[0].upper() + word[1:] if like[0].isupper() else word
 
 
 def _grouped(pairs: Iterable[tuple[K, V]]) -> dict[K, list[V]]:

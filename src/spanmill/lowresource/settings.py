@@ -78,9 +78,8 @@ def with_recipe(spec: TaggerSpec, keys: dict[str, Any], where: str) -> TaggerSpe
     if recipe.augment and recipe.augment.llm:
         helpers[LLM] = parse_tagger(LLM, recipe.augment.llm | {"family": "llm"}, f"{where}.{LLM}")
     if recipe.co_training:
-        helpers[PARTNER] = partner = parse_tagger(
-            "its partner", recipe.co_training.partner, f"{where}.{PARTNER}"
-        )
+        partner = parse_tagger("its partner", recipe.co_training.partner, f"{where}.{PARTNER}")
+        helpers[PARTNER] = partner
         if partner.grid or partner.recipe:
             raise SpanmillError(f"{where}.{PARTNER}: a partner has no grid or recipe. Leave that out.")
     for place, one in ((where, spec), (f"{where}.{PARTNER}", helpers.get(PARTNER))):

@@ -9,6 +9,7 @@ from spanmill.errors import SpanmillError
 from spanmill.files import read_text
 from spanmill.words import Style
 
+_WORDNET = ("data.adj", "data.adv", "data.noun", "data.verb")
 _SHORTEST = 4  # letters. To WordNet, `in` is an inch and `are` a unit of area
 
 
@@ -35,7 +36,7 @@ def read_thesaurus(path: Path, words: Container[str], style: Style) -> dict[str,
 
 def _synsets(folder: Path) -> Iterator[list[str]]:
     """A line has an offset, a file, a part of speech, a count, and then each word with a number."""
-    for file in sorted(folder.glob("data.*")):
+    for file in filter(Path.is_file, (folder / name for name in _WORDNET)):
         for fields in (line.split() for line in read_text(file).splitlines() if line[:8].isdecimal()):
             words = (word.partition("(")[0] for word in fields[4 : 4 + 2 * int(fields[3], 16) : 2])
             # A word with a capital is a name, and would be an entity without a label.

@@ -19,20 +19,21 @@ _FEWEST_MENTIONS = 20  # for a type's F1 to mean anything
 
 def candidates_of(race: Race, words: int) -> list[Candidate]:
     """The most accurate first, with the hours that each would take to tag so many words."""
-    return [
-        Candidate(
-            tagger=tagger,
-            folds=len(fits),
-            f1=f1_of(fits),
-            behind_best=gap,
-            types=_summed(fits),
-            words_per_second=speed,
-            hours=words / speed / 3600,
-        )
-        for tagger, gap in race.behind.items()
-        for fits in [race.fits[tagger]]
-        for speed in [fits[0].words_per_second or 0.0]
-    ]
+    return [_candidate(tagger, race.fits[tagger], gap, words) for tagger, gap in race.behind.items()]
+
+
+def _candidate(tagger: str, fits: list[Fit], gap: Interval | None, words: int) -> Candidate:
+    speed = fits[0].words_per_second
+    assert speed, "the first fold is timed"
+    return Candidate(
+        tagger=tagger,
+        folds=len(fits),
+        f1=f1_of(fits),
+        behind_best=gap,
+        types=_summed(fits),
+        words_per_second=speed,
+        hours=words / speed / 3600,
+    )
 
 
 def curves_of(race: Race) -> dict[str, list[Point]]:
@@ -79,7 +80,8 @@ def _rivals(chosen: Candidate, candidates: Sequence[Candidate]) -> Iterator[str]
     best = candidates[0]
     for other in candidates:
         if other.behind_best and (ratio := best.hours / other.hours) >= CLEARLY_FASTER:
-            speed = f"{other.tagger} is {ratio:,.{int(ratio < 10)}f} times as fast as {best.tagger}"
+            times = f"{ratio:.1f}" if ratio < 10 else f"{ratio:,.0f}"
+            speed = f"{other.tagger} is {times} times as fast as {best.tagger}"
             gap = f"{span(other.behind_best)} points behind"
             if is_measurably_worse(other.behind_best):
                 yield f"{speed}, but measurably worse: {gap}."
@@ -91,10 +93,9 @@ def _rivals(chosen: Candidate, candidates: Sequence[Candidate]) -> Iterator[str]
 
 def _promising(chosen: str, curves: dict[str, list[Point]]) -> Iterator[str]:
     for tagger, curve in curves.items():
-        if (
-            len(curve) < len(curves[chosen])
-            and (lead := curve[-1].f1 - curves[chosen][len(curve) - 1].f1) > SMALL_GAP
-        ):
+        if len(curve) >= len(curves[chosen]):
+            continue
+        if (lead := curve[-1].f1 - curves[chosen][len(curve) - 1].f1) > SMALL_GAP:
             ahead = f"{lead:.1f} points ahead on {curve[-1].sentences:,} sentences"
             yield f"A larger --budget may pay: {tagger} did not fit, but was {ahead}."
 
@@ -114,9 +115,8 @@ def _weak_types(chosen: Candidate) -> Iterator[str]:
         for label, n in chosen.types.items()
         if n.gold >= _FEWEST_MENTIONS
     }
-    if weak := sorted(
-        (label for label in f1 if f1[label] < chosen.f1.estimate - _WEAK_TYPE), key=f1.__getitem__
-    ):
+    weakest_first = sorted(f1, key=f1.__getitem__)
+    if weak := [label for label in weakest_first if f1[label] < chosen.f1.estimate - _WEAK_TYPE]:
         named = ", ".join(f"{label} (F1 {f1[label]:.0f})" for label in weak)
         yield f"{chosen.tagger} is much weaker on {named}."
     if rare := [label for label in chosen.types if label not in f1]:

@@ -6,7 +6,8 @@ from spanmill.catalog import parse_tagger
 from spanmill.corpora.splitting import subsample
 from spanmill.corpora.unseen import unseen
 from spanmill.errors import SpanmillError
-from spanmill.files import digest
+from spanmill.files import copy, digest
+from spanmill.formats.parquet import write_table
 from spanmill.models.manifest import read_manifest
 from spanmill.runs import Run
 from spanmill.tables import Examples
@@ -75,8 +76,59 @@ def test_unlabelled_text_lacks_held_out_sentences_however_they_are_split():
     assert unseen(text, [held_out]) == [Sentence(["Tam", "went", "."])]
 
 
-def test_broken_labelled_data_is_not_taken_for_documents(write, tmp_path):
-    file = write("Orla B-PER\nVenn I-PER\nsings\n\nOslo B-LOC\n", "data/train.conll")
+@pytest.mark.parametrize("name", ["train.conll", "train.txt"])
+def test_broken_labelled_data_is_not_taken_for_documents(name, write, tmp_path):
+    file = write("Orla B-PER\nVenn I-PER\nsings\n\nOslo B-LOC\n", f"data/{name}")
     for data in (file, file.parent):
-        with pytest.raises(SpanmillError, match=r"train\.conll:3"):
+        with pytest.raises(SpanmillError, match=rf"(?s){name}:3.*--unlabelled"):
             spanmill.train(data, "seeds", tmp_path / "model", settings={"seeds": {"PER": ["Orla"]}})
+
+
+def test_a_tagger_that_needs_no_labels_learns_from_documents_alone(cli, write, tmp_path):
+    notes, model = write("Then Orla sang. Then Tam sang. It rained.", "notes/a.txt"), tmp_path / "model"
+    seeds = ["--tagger", "seeds", "--set", "seeds={PER: [Orla]}", "--out", model]
+    for data in (notes, write("Orla O\nsang O\n")):
+        assert "--unlabelled" in cli("train", data, *seeds, status=1).stderr
+    assert "unlabelled text" in cli("train", *seeds, status=1).stderr
+    cli("train", "--unlabelled", notes.parent, *seeds)
+    assert [entity.text for entity in spanmill.load(model).tag("Then Tam sang.")] == ["Tam"]
+    cli("lineage", "verify", model)
+    assert "Name a corpus" in cli("train", "--tagger", "crf", "--out", model, status=1).stderr
+
+
+def test_a_model_that_finds_nothing_gets_a_warning(cli, write, tmp_path):
+    write("Orla B-PER\nsang O\n\nit O\nrained O\n", "data/train.txt")
+    data = write("it B-PER\nrained O\nagain O\n", "data/validation.txt").parent
+    result = cli("train", data, "--tagger", "rules", "--out", tmp_path / "model")
+    assert "F1 is 0. This model found none of the 1 validation mentions" in result.stderr
+
+
+@pytest.mark.parametrize("validation", ["--validation", "--no-validation"])
+@pytest.mark.parametrize("data", ["news", "news/train.parquet"])
+def test_a_score_on_training_data_gets_a_warning(data, validation, cli, news, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for split, examples in news.items():
+        write_table(examples.table, tmp_path / f"news/{split}.parquet")
+    assert "F1 is 0" not in cli("train", data, "--tagger", "hmm", "--out", "model", validation).stderr
+    cli("convert", "news/train.parquet", "--out", "copy.conll")
+
+    def warns(*arguments):
+        return "trained on this data" in cli("evaluate", "model", *arguments).stderr
+
+    pooled = (data, validation) == ("news", "--no-validation")
+    assert warns("news", "--split", "train") and (pooled or warns("copy.conll"))
+    assert warns("news", "--split", "validation") == pooled
+    assert not warns("news") and not warns("news/test.parquet")
+
+
+def test_a_model_does_not_replace_its_own_data(cli, crf_model, write, tmp_path):
+    copy(crf_model, model := tmp_path / "model")
+    kept = write("Orla B-PER\n", "model/mine.txt")
+    for arguments in (
+        ["train", kept, "--tagger", "crf"],
+        ["train", "--unlabelled", kept, "--tagger", "seeds"],
+        ["choose", kept],
+        ["distill", crf_model, "--documents", kept],
+    ):
+        assert "is made from" in cli(*arguments, "--out", model, status=1).stderr
+    assert kept.exists()

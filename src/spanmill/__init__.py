@@ -14,9 +14,10 @@ if TYPE_CHECKING:
     from spanmill.api.choosing import choose
     from spanmill.api.distilling import distill
     from spanmill.api.ensembles import ensemble
+    from spanmill.api.evaluating import evaluate
     from spanmill.api.exporting import export_model
     from spanmill.api.reading import read, read_corpus
-    from spanmill.api.scoring import evaluate, score
+    from spanmill.api.scoring import score
     from spanmill.api.suggesting import suggest
     from spanmill.api.tagging import estimate, tag
     from spanmill.api.training import train
@@ -65,7 +66,7 @@ _MODULE_OF = {
     "distill": "api.distilling",
     "ensemble": "api.ensembles",
     "estimate": "api.tagging",
-    "evaluate": "api.scoring",
+    "evaluate": "api.evaluating",
     "export_model": "api.exporting",
     "find": "archive.views.search",
     "load": "models.model",

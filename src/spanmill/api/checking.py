@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from spanmill.api.reading import resolve
+from spanmill.api.reading import require_valid, resolve
 from spanmill.formats.options import ReadOptions
 from spanmill.quality.consistency import missed_mentions, rare_types, two_types
 from spanmill.quality.copies import Agreement, agreement, disagreements, leaks
@@ -12,6 +12,7 @@ from spanmill.quality.disputes import disputed_labels
 from spanmill.quality.findings import Finding, Rows
 from spanmill.results import SplitStatistics
 from spanmill.scaffold import current_workspace
+from spanmill.validation.statistics import corpus_statistics
 
 
 @dataclass(frozen=True)
@@ -26,11 +27,7 @@ def check(data: str | Path, *, tagger: str | None = "crf", **reading: Any) -> Ch
     """Raises if `data` cannot be trained on. `tagger` is cross-validated to dispute labels, unless None."""
     spec = current_workspace().params.tagger(tagger) if tagger else None
     corpus, source = resolve(data, ReadOptions(**reading))
-
-    from spanmill.validation.gate import require_valid  # takes seconds, so mistakes above come first
-    from spanmill.validation.statistics import corpus_statistics
-
-    require_valid(str(data), corpus, source.declared if source else None)
+    require_valid(str(data), corpus, source)
     rows = Rows(corpus)
     findings = {
         "rare_types": rare_types(rows),

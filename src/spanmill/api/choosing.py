@@ -4,26 +4,25 @@ import logging
 import time
 from collections.abc import Sequence
 from dataclasses import asdict, replace
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from spanmill.api.folders import checkpoints, refuse_to_overwrite
+from spanmill.api.labelled import Data, name_of, read_traced
 from spanmill.api.tagging import estimate
-from spanmill.api.training import checkpoints, read_traced, refuse_to_overwrite
+from spanmill.api.training import record_model
 from spanmill.catalog import TaggerSpec
 from spanmill.corpora.folds import Folds
-from spanmill.corpora.made import is_made, table_beside
+from spanmill.corpora.made import is_made
 from spanmill.corpora.splitting import labelled_pool
 from spanmill.errors import SpanmillError
 from spanmill.files import digest_json
 from spanmill.lineage.corpora import splits_in_memory
-from spanmill.lineage.documents import made_rows
-from spanmill.lineage.models import bases, made_model
-from spanmill.lineage.recording import begin, record_command, with_tagger
+from spanmill.lineage.recording import begin
 from spanmill.machine import usable_cores
 from spanmill.models.manifest import CROSS_VALIDATION, read_manifest
-from spanmill.models.origin import find_model
 from spanmill.runs import Run
 from spanmill.scaffold import current_workspace
 from spanmill.scoring.depths import depths
@@ -32,7 +31,7 @@ from spanmill.selection.bench import FoldBench
 from spanmill.selection.race import Race
 from spanmill.selection.records import Candidate, Choice
 from spanmill.spans import SpanArray
-from spanmill.tables import Corpus, Examples
+from spanmill.tables import Examples
 from spanmill.training import train_model
 
 log = logging.getLogger(__name__)
@@ -43,7 +42,7 @@ _WORDS_PER_DOCUMENT, _SHORTEST_DOCUMENT = 500, 100  # shorter records are taken 
 
 
 def choose(
-    data: str | Path | Examples | Corpus,
+    data: Data,
     out: str | Path | None = None,
     *,
     budget: float = 900,
@@ -57,35 +56,31 @@ def choose(
 
     A test split is left alone. The same call after an interruption resumes.
     """
+    if documents < 1:
+        raise SpanmillError(f"documents must be at least 1, not {documents}.")
     taggers = [taggers] if isinstance(taggers, str) else taggers
     started, record, specs = time.monotonic(), begin("choose"), _specs(taggers)
     out = Path(out) if out else _free_folder()
-    refuse_to_overwrite(out.resolve())
-    corpus, source, raw = read_traced(data, **reading)
+    folder, threads = out.resolve(), usable_cores()
+    refuse_to_overwrite(folder, data, [spec.local_inputs() for spec in specs.values()])
 
-    from spanmill.validation.gate import require_valid  # takes seconds, so mistakes above come first
-
-    require_valid(name := str(data) if raw else "the data", corpus, source.declared if source else None)
-    folds = _folds(labelled_pool(corpus), name)
-    learnt, types = splits_in_memory({"train": folds.examples}, raw), source.descriptions() if source else {}
+    traced = read_traced(data, **reading)
+    traced.require_valid(data)
+    folds = _folds(labelled_pool(traced.corpus), name_of(data))
+    learnt, types = splits_in_memory({"train": folds.examples}, traced.raw), traced.descriptions()
     words_each = words_per_document or _document_length(folds.examples)
-    with checkpoints(out.resolve()) as folder:
-        inputs = digest_json([learnt.subject.digest, seed, usable_cores(), types])
-        run = Run(seed=seed, threads=usable_cores(), checkpoints=folder / inputs, descriptions=types)
+    with checkpoints(folder) as work:
+        inputs = digest_json([learnt.subject.digest, seed, threads, types])
+        run = Run(seed=seed, threads=threads, checkpoints=work / inputs, descriptions=types)
         run.checkpoints.mkdir(exist_ok=True)
         race = Race(FoldBench(folds, specs, run, _words_per_second), started, budget)
         race.run(list(specs), cheapest_first=not taggers)
         candidates, curves = candidates_of(race, documents * words_each), curves_of(race)
-        spec = specs[(winner := recommended(candidates)).tagger]
-        _train(spec, winner, folds.examples, run, out.resolve())
-        origin = find_model(out)
-        made = made_model(
-            origin,
-            [learnt, *made_rows(origin, table_beside(out), [learnt]), *bases(origin)],
-            measured_on=learnt.subject.name,
+        winner = recommended(candidates)
+        _train(specs[winner.tagger], winner, folds.examples, run, folder)
+        record_model(
+            record, specs[winner.tagger], folder, [learnt], {"budget": budget, "taggers": list(specs)}
         )
-        settings = {"seeds": [seed], "budget": budget, "taggers": list(specs), **origin.manifest.settings}
-        record_command(with_tagger(record, spec), made, out.resolve(), settings)
     return Choice(
         tagger=winner.tagger,
         model=str(out),
@@ -107,16 +102,13 @@ def _specs(taggers: Sequence[str]) -> dict[str, TaggerSpec]:
     params = current_workspace().params
     names = taggers or [name for name in TAGGERS if name in params.taggers] or list(params.taggers)
     specs = {name: params.tagger(name).changed({}) for name in names}
-    if untimed := [name for name, spec in specs.items() if not spec.settings.is_timed()]:
-        raise SpanmillError(
-            f"{untimed[0]} does not run here, so it cannot be timed. Use `spanmill evaluate`."
-        )
-    if taught := [
-        n for n, spec in specs.items() if spec.unlabelled or (spec.recipe and spec.recipe.teaching)
-    ]:
-        raise SpanmillError(
-            f"{taught[0]} learns from documents, which are not read here. Use `spanmill train`."
-        )
+    for name, spec in specs.items():
+        if not spec.settings.is_timed():
+            raise SpanmillError(f"{name} does not run here, so it cannot be timed. Use `spanmill evaluate`.")
+        if spec.unlabelled or (spec.recipe and spec.recipe.teaching):
+            raise SpanmillError(
+                f"{name} learns from documents, which are not read here. Use `spanmill train`."
+            )
     return specs
 
 
@@ -130,8 +122,8 @@ def _on_nesting(spans: SpanArray) -> list[str]:
 
 
 def _free_folder() -> Path:
-    folders = (Path("models", "chosen" + f"-{number}" * (number > 1)) for number in count(1))
-    return next(folder for folder in folders if not folder.exists())
+    names = chain(["chosen"], (f"chosen-{number}" for number in count(2)))
+    return next(Path("models", name) for name in names if not Path("models", name).exists())
 
 
 def _folds(examples: Examples, name: str) -> Folds:

@@ -5,7 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from spanmill.api.documents import WORDS, read_documents
-from spanmill.api.training import checkpoints, read_traced, refuse_to_overwrite, train
+from spanmill.api.folders import checkpoints, refuse_to_overwrite
+from spanmill.api.labelled import Data, Traced, read_traced
+from spanmill.api.training import train
 from spanmill.archive.listing import Input
 from spanmill.corpora.splitting import complete_splits
 from spanmill.distillation.lessons import lessons
@@ -22,7 +24,6 @@ from spanmill.models.combining import own_copy, require_part
 from spanmill.models.manifest import CASCADE, Manifest
 from spanmill.models.origin import Origin, find_model
 from spanmill.scaffold import current_workspace
-from spanmill.tables import Corpus, Examples
 from spanmill.taggers.protocol import Student
 
 # In points of F1. Two good models disagree on many entities that neither is better at.
@@ -33,7 +34,7 @@ def distill(
     model: str | Path,
     out: str | Path,
     *,
-    data: str | Path | Examples | Corpus | None = None,
+    data: Data | None = None,
     documents: Input | None = None,
     student: str | Path = "minilm",
     settings: dict[str, Any] | None = None,
@@ -48,56 +49,53 @@ def distill(
     `student` may also be a trained model's folder. The same call after an interruption resumes.
     """
     out, threads, teacher = Path(out).resolve(), threads or usable_cores(), find_model(model)
-    refuse_to_overwrite(out)
+    refuse_to_overwrite(out, data, documents)
     ready = _trained_student(student, settings, teacher)
     if data is None and not documents:
         raise SpanmillError("a student needs something to learn from. Give --data, --documents or both.")
     require_part(teacher, out)
-    run, (labelled, _, raw) = begin("distill"), (None, None, []) if data is None else read_traced(data)
+    record, traced = begin("distill"), read_traced(data)
+    labelled = traced.corpus or None
     texts = read_documents(documents, words, reading).texts if documents and not (ready and labelled) else []
-    budget = budget if budget is not None else BUDGET if labelled else UNLABELLED_BUDGET
+    if budget is None:
+        budget = BUDGET if labelled else UNLABELLED_BUDGET
     with checkpoints(out) as work:
         teacher, original = own_copy(teacher, work / "teacher"), teacher
         teachers = lineage_of_part(teacher, original)
-        corpus = lessons(teacher, labelled, texts, threads)
+        corpus, sources = lessons(teacher, labelled, texts, threads), _sources(traced, texts, teachers)
         if ready:
             pupil = own_copy(ready, work / "student")
+            parents = [lineage_of_part(pupil, ready), teachers, *sources]  # which set the threshold
         else:
             choices: dict[str, Any] = {"settings": settings, "seed": seed, "threads": threads}
-            sources = _sources(labelled, raw, texts, teachers)
             pupil = train(corpus, str(student), work / "student", made_from=sources, **choices).origin
-        parents = [lineage_of_part(pupil, ready or pupil), teachers]
-        if ready:  # it has set the threshold
-            parents += _sources(labelled, raw, texts, teachers)
+            parents = [lineage_of_part(pupil, pupil), teachers]
         measured = measure(
             pupil, teacher, corpus["validation"], labelled=bool(labelled), budget=budget, threads=threads
         )
-        with atomic(out) as scratch:
-            manifest = _manifest(pupil, teacher, measured)
-            manifest.write(scratch)
-            for tier in manifest.parts():
-                (work / tier).rename(scratch / tier)
-        run = with_tagger(run, find_model(out / "student").spec())
-        record_command(
-            run,
-            made_model(find_model(out), parents),
-            out,
-            manifest.settings | {"seeds": [seed], "words": words},
-        )
+        cascade = _save(_manifest(pupil, teacher, measured), work, out)
+        record = with_tagger(record, find_model(out / "student").spec())
+        choices = cascade.manifest.settings | {"seeds": [seed], "words": words}
+        record_command(record, made_model(cascade, parents), out, choices)
     return measured
 
 
-def _sources(
-    labelled: Corpus | None, raw: list[Lineage], texts: list[str], teacher: Lineage
-) -> list[Lineage]:
+def _save(manifest: Manifest, work: Path, out: Path) -> Origin:
+    with atomic(out) as scratch:
+        manifest.write(scratch)
+        for tier in manifest.parts():
+            (work / tier).rename(scratch / tier)
+    return find_model(out)
+
+
+def _sources(traced: Traced, texts: list[str], teacher: Lineage) -> list[Lineage]:
     if not texts:
-        return raw
+        return traced.raw
     name = f"documents labelled by {teacher.subject.name}"
     taught = Lineage.of(Artifact(kind="documents", name=name, digest=digest_json(texts)), [teacher])
-    return [
-        *([splits_in_memory(complete_splits(labelled, ("validation",)), raw)] if labelled else []),
-        taught,
-    ]
+    if not traced.corpus:
+        return [taught]
+    return [splits_in_memory(complete_splits(traced.corpus, ("validation",)), traced.raw), taught]
 
 
 def _trained_student(student: str | Path, settings: dict[str, Any] | None, teacher: Origin) -> Origin | None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from spanmill.api.training import refuse_to_overwrite
+from spanmill.api.folders import refuse_to_overwrite
 from spanmill.files import atomic
 from spanmill.lineage.models import lineage_of_part, made_model
 from spanmill.lineage.recording import begin, record_command

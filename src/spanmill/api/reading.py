@@ -33,9 +33,8 @@ def read_corpus(
     assume_complete: bool = False,
 ) -> Corpus:
     """All splits by name. Data that is not split is all `train`."""
-    return resolve(
-        data, ReadOptions(tag_column=tag_column, offsets=offsets, assume_complete=assume_complete)
-    )[0]
+    options = ReadOptions(tag_column=tag_column, offsets=offsets, assume_complete=assume_complete)
+    return resolve(data, options)[0]
 
 
 def resolve(data: str | Path, options: ReadOptions) -> tuple[Corpus, CorpusSource | None]:
@@ -60,6 +59,13 @@ def resolve_quietly(data: str | Path, options: ReadOptions) -> tuple[Corpus, Cor
     with TemporaryDirectory() as scratch:
         source.fetch(Path(scratch), workspace.root)
         return source.read(Path(scratch), options), source
+
+
+def require_valid(name: str, corpus: Corpus, source: CorpusSource | None) -> None:
+    """Its import takes seconds, so callers look for other mistakes first."""
+    from spanmill.validation import gate
+
+    gate.require_valid(name, corpus, source.declared if source else None)
 
 
 def choose_split(corpus: Corpus, split: str | None, data: str | Path, default: str | None = None) -> Examples:

@@ -1,34 +1,24 @@
-"""Scores files, lists of tags, or a model."""
+"""Scores files or lists of tags."""
 
-import logging
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from spanmill.api.reading import choose_split, read_corpus, resolve, resolve_quietly
+from spanmill.api.reading import choose_split, resolve, resolve_quietly
 from spanmill.errors import SpanmillError
 from spanmill.formats.options import RUNNING_TEXT, ReadOptions, Unit
 from spanmill.formats.pairing import paired
-from spanmill.formats.parquet import write_table
 from spanmill.formats.repairs import decode
 from spanmill.formats.sides import PREDICTED, side_of
 from spanmill.ledger import ILLEGAL_TAGS
-from spanmill.models.labels import Relabelled, check_label_map
-from spanmill.models.model import Model
-from spanmill.models.origin import find_model
 from spanmill.schemes import Tags, chunk
 from spanmill.scoring.alignment import align, require_same_lengths
 from spanmill.scoring.records import Scores
-from spanmill.scoring.scores import score_examples, score_spans
+from spanmill.scoring.scores import score_spans
 from spanmill.spans import SpanArray
-from spanmill.tables import Corpus, Examples
-from spanmill.taggers.protocol import counts_of, predict
-
-log = logging.getLogger(__name__)
+from spanmill.tables import Examples
 
 Labelled = str | Path | Examples | Sequence[Sequence[str]]
 
@@ -52,42 +42,6 @@ def score(
     options = replace(options, repair="discard" if strict else "conlleval", whole_records=True)
     sides = _one_file(gold, options) if predicted is None else _two_sides(gold, predicted, options)
     return score_spans(*sides, beta=beta, mode="strict" if strict else "conlleval")
-
-
-def evaluate(
-    model: Model | str | Path,
-    data: str | Path | Examples | Corpus,
-    *,
-    split: str | None = None,
-    beta: float = 1.0,
-    predictions: str | Path | None = None,
-    labels: Mapping[str, str] | None = None,
-    **reading: Any,
-) -> Scores:
-    """Tag and score a file, or the test split of a corpus. `predictions` names a Parquet file to write.
-
-    `labels` renames the model's types, and drops those that it maps to O. `reading` is as for `read`.
-    """
-    if predictions and (Path(predictions).exists() or Path(predictions).suffix != ".parquet"):
-        raise SpanmillError(f"{predictions}: name a .parquet file that does not exist yet.")
-    if isinstance(data, str | Path):
-        name, corpus = data, read_corpus(data, **reading)
-    else:
-        name, corpus = "the data", {"test": data} if isinstance(data, Examples) else data
-    gold = choose_split(corpus, split, name, default="test")
-    loaded = model if isinstance(model, Model) else Model(find_model(model))
-    labels, own = labels or {}, loaded.manifest.labels
-    types = {label for examples in corpus.values() for label in examples.span_array.labels}
-    check_label_map(labels, own, types, "the label map")
-    if unknown := sorted(gold.span_array.counts().keys() - {labels.get(label, label) for label in own}):
-        log.warning("the model never gives these types, so their mentions are misses: %s", ", ".join(unknown))
-    tagger = Relabelled(loaded.tagger, labels, None) if labels else loaded.tagger
-    before, spans = Counter(counts_of(tagger)), predict(tagger, gold)
-    if isinstance(tagger, Relabelled) and (counts := Counter(tagger.counts()) - before):
-        log.info("%s", "; ".join(f"{name}: {count:,}" for name, count in counts.items()))
-    if predictions:
-        write_table(gold.with_predictions(spans), Path(predictions))
-    return score_examples(gold, spans, beta=beta, train=corpus.get("train") if len(corpus) > 1 else None)
 
 
 def _one_file(path: Labelled, options: ReadOptions) -> tuple[SpanArray, SpanArray]:

@@ -89,20 +89,14 @@ def suggest(
 
 
 def task_lines(suggestions: Sequence[Suggestion], model: Model, to: str) -> Iterator[str]:
-    tasks = []
-    for s in suggestions:
-        record = Record(
-            Source.named(s.source), 0, s.text, [Mention(e.start, e.end, e.label) for e in s.entities]
-        )
-        # An import keeps `doc_id`, so a corrected sentence still says where it came from.
-        place = {
-            "doc_id": f"{s.source}:{s.start}-{s.end}",
-            "source": s.source,
-            "start": s.start,
-            "end": s.end,
-        }
-        tasks.append((record, place | {SUGGESTED_BY: model.origin.short_digest}))
-    return TOOLS[to](tasks)
+    return TOOLS[to]([_task(suggestion, model) for suggestion in suggestions])
+
+
+def _task(s: Suggestion, model: Model) -> tuple[Record, dict[str, Any]]:
+    record = Record(Source.named(s.source), 0, s.text, [Mention(e.start, e.end, e.label) for e in s.entities])
+    # An import keeps `doc_id`, so a corrected sentence still says where it came from.
+    place = {"doc_id": f"{s.source}:{s.start}-{s.end}", "source": s.source, "start": s.start, "end": s.end}
+    return record, place | {SUGGESTED_BY: model.origin.short_digest}
 
 
 def _check(n: int, pool: int, to: str, out: str | Path | None) -> None:
@@ -121,9 +115,8 @@ def _texts(data: Data) -> list[str]:
     elif texts := record_texts(Path(data)):
         return texts
     else:
-        splits = list(
-            resolve_quietly(data, ReadOptions(whole_records=True, assume_complete=True))[0].values()
-        )
+        corpus, _ = resolve_quietly(data, ReadOptions(whole_records=True, assume_complete=True))
+        splits = list(corpus.values())
     return [record.text for examples in splits for record in records_of(examples)]
 
 
@@ -133,7 +126,8 @@ def _documents(inputs: Inputs) -> Iterator[tuple[str, str]]:
     with closing(Extractors(1)) as extractors:
         for _, item, _ in inputs.read(Ledger(inputs.listing.files()).files()):
             extracted = extractors.one(item, inputs.reading)
-            unread.update([extracted.refusal.status] if extracted.refusal else [])
+            if extracted.refusal:
+                unread[extracted.refusal.status] += 1
             yield item.source, extracted.text
     if unread:
         counts = ", ".join(f"{status} {count:,}" for status, count in sorted(unread.items()))
@@ -141,9 +135,9 @@ def _documents(inputs: Inputs) -> Iterator[tuple[str, str]]:
 
 
 def _sentence(model: Model, text: str) -> Sentence:
-    return Sentence(
-        [word for s in sentences_of([text], model.tagger, model.manifest.style) for word in s.tokens]
-    )
+    """Taken out of its document, a candidate may be cut into several."""
+    parts = sentences_of([text], model.tagger, model.manifest.style)
+    return Sentence([word for part in parts for word in part.tokens])
 
 
 def _with_guesses(model: Model, chosen: list[Candidate]) -> list[Suggestion]:

@@ -81,7 +81,7 @@ def estimate(
     """Tag a sample, and project the hours and disk space that `tag` would take."""
     inputs, origin = open_inputs(documents, reading), _origin(model, rules, rules_mode)
     with closing(_workers(origin, workers)) as crew:
-        return project(inputs, origin, crew, exact=exact)
+        return project(inputs, origin, crew, exact=exact or getattr(model, "exact", False))
 
 
 def open_inputs(

@@ -1,4 +1,4 @@
-"""The `spanmill` command. Each module here has one `command` and imports the library only when run."""
+"""The `spanmill` command. A module has the `command` of its name, and imports the library only when run."""
 
 import errno
 import logging
@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from spanmill.archive.views.escaping import visible_lines
 from spanmill.errors import SpanmillError, unknown_name
 
 COMMANDS = (
@@ -29,19 +30,26 @@ class Commands(click.Group):
         try:
             return super().invoke(ctx)
         except SpanmillError as error:
-            raise click.ClickException(str(error)) from None
+            raise click.ClickException(visible_lines(str(error))) from None
         except OSError as error:
             if error.errno == errno.EPIPE:  # click ends quietly when a reader such as `head` has left
                 raise
-            raise click.ClickException(
-                f"{error.filename}: {error.strerror}" if error.filename else str(error)
-            ) from None
+            message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+            raise click.ClickException(visible_lines(message)) from None
+
+
+class _Visible(logging.Formatter):
+    """Messages quote users' files, whose text must not steer the terminal."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        return visible_lines(super().format(record))
 
 
 @click.group(cls=Commands)
 @click.version_option(package_name="spanmill")
 def main() -> None:
     """Train, compare and run named-entity taggers, reproducibly."""
-    log = logging.getLogger("spanmill")
-    log.handlers, log.propagate = [logging.StreamHandler()], False
+    log, handler = logging.getLogger("spanmill"), logging.StreamHandler()
+    handler.setFormatter(_Visible())
+    log.handlers, log.propagate = [handler], False
     log.setLevel(logging.INFO)

@@ -3,6 +3,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from spanmill.cli import options
+from spanmill.cli.output import print_json, print_lines, print_table
 
 if TYPE_CHECKING:
     from spanmill.api.checking import Checked
@@ -31,9 +32,9 @@ def command(data: str, tagger: str, show: int, as_json: bool, **reading: Any) ->
 
     checked = check(data, tagger=None if tagger == "none" else tagger, **reading)
     if as_json:
-        options.print_json(checked)
+        print_json(checked)
         return
-    options.print_table(_counts(checked))
+    print_table(_counts(checked))
     lines = [
         f"{name} has no {', '.join(s.missing_types)}" for name, s in checked.splits.items() if s.missing_types
     ]
@@ -45,9 +46,8 @@ def command(data: str, tagger: str, show: int, as_json: bool, **reading: Any) ->
         lines += ["", f"{_HEADINGS[kind]}: {len(findings):,}"]
         lines += [line for finding in findings[:show] for line in _lines(finding)]
     hidden = any(len(findings) > show for findings in checked.findings.values())
-    lines += ["", f"{data} passed validation.{' --show N or --json lists more findings.' * hidden}"]
-    for line in lines:
-        options.print_table([[line]])
+    more = " --show N or --json lists more findings." if hidden else ""
+    print_lines(*lines, "", f"{data} passed validation.{more}")
 
 
 def _counts(checked: "Checked") -> list[list[object]]:
@@ -61,5 +61,6 @@ def _counts(checked: "Checked") -> list[list[object]]:
 
 def _lines(finding: "Finding") -> list[str]:
     places = [f"      {place}  {place.context}" for place in finding.places[:_PLACES_SHOWN]]
-    more = len(finding.places) - len(places)
-    return [f"  {finding.message}", *places, *[f"      and {more:,} more"] * (more > 0)]
+    if more := len(finding.places) - len(places):
+        places.append(f"      and {more:,} more")
+    return [f"  {finding.message}", *places]

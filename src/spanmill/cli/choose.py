@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from spanmill.cli import options
+from spanmill.cli.output import print_json, print_lines, print_table
 
 if TYPE_CHECKING:
     from spanmill.selection.records import Choice
@@ -43,23 +44,18 @@ def command(data: str, out: Path | None, as_json: bool, **choices: Any) -> None:
         click.echo("\nRun the same command to resume.", err=True)
         raise
     if as_json:
-        options.print_json(choice)
+        print_json(choice)
         return
     click.echo(f"{choice.sentences:,} sentences, split by {choice.split_by}. Intervals are 95%.\n")
-    options.print_table(_comparison(choice))
+    print_table(_comparison(choice))
     size = f"{choice.documents:,} documents of {choice.words_per_document:,} words"
     absent = [f"{name} was not compared: {why}" for name, why in choice.not_compared.items()]
-    _print_lines("", f"Hours are for {size}, on this machine.", *absent, "")
-    options.print_table(_curves(choice))
+    print_lines("", f"Hours are for {size}, on this machine.", *absent, "")
+    print_table(_curves(choice))
     took = f"It took {choice.seconds / 60:.1f} minutes, for a budget of {choices['budget'] / 60:.1f}."
-    _print_lines(
+    print_lines(
         "", *choice.advice, "", took, f"Trained on all {choice.sentences:,} sentences: {choice.model}"
     )
-
-
-def _print_lines(*lines: str) -> None:
-    for line in lines:
-        options.print_table([[line]])
 
 
 def _comparison(choice: "Choice") -> list[list[object]]:

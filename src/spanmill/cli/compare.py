@@ -1,12 +1,11 @@
-"""spanmill compare: rank systems across corpora and test whether they differ."""
-
-import json
 import textwrap
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 import click
+
+from spanmill.cli import options
+from spanmill.cli.output import fields_of, print_json, print_lines
 
 if TYPE_CHECKING:
     from spanmill.stats import Comparison
@@ -22,7 +21,7 @@ if TYPE_CHECKING:
     show_default=True,
     help="Rank the largest part of the table that has no gaps, or count missing runs as zero.",
 )
-@click.option("--json", "as_json", is_flag=True, help="Print every result as JSON.")
+@options.as_json
 def command(table: Path, alpha: float, missing: Literal["keep", "zero"], as_json: bool) -> None:
     """Test whether systems differ across corpora.
 
@@ -31,14 +30,12 @@ def command(table: Path, alpha: float, missing: Literal["keep", "zero"], as_json
     from spanmill.stats import compare
 
     comparison = compare(table, alpha=alpha, missing=missing)
-    click.echo(_as_json(comparison) if as_json else _as_text(comparison))
-
-
-def _as_json(comparison: "Comparison") -> str:
-    fields = asdict(comparison)
-    # Scripts can read friedman.p from every answer.
-    fields["friedman"] = fields["friedman"] or dict.fromkeys(["statistic", "p", "method", "chi_square_p"])
-    return json.dumps(fields, indent=2, ensure_ascii=False)
+    if as_json:
+        # Scripts can read friedman.p from every answer.
+        friedman = comparison.friedman or dict.fromkeys(["statistic", "p", "method", "chi_square_p"])
+        print_json(fields_of(comparison) | {"friedman": friedman})
+    else:
+        print_lines(*_as_text(comparison).split("\n"))
 
 
 def _as_text(comparison: "Comparison") -> str:

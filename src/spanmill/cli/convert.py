@@ -3,7 +3,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from spanmill.archive.views.escaping import visible
 from spanmill.cli import options
+from spanmill.cli.output import write_result
 from spanmill.files import atomic
 
 if TYPE_CHECKING:
@@ -60,17 +62,17 @@ def command(
     targets = _targets(Path(data), list(corpus), writer.suffix, out) if out else {}
     if ledger:
         _refuse_input(ledger, Path(data), *targets.values())
-        options.write_result(ledger_of(whole).json_lines(), ledger)
+        write_result(ledger_of(whole).json_lines(), ledger)
     for name, examples in corpus.items():
         examples = examples.unlabelled() if unlabelled else examples
         for loss in losses(examples, form, scheme):
-            click.echo(loss, err=True)
+            click.echo(visible(loss), err=True)
         _write(examples, writer, scheme, name if len(corpus) > 1 and not out else None, targets.get(name))
 
 
 def _write(examples: "Examples", writer: "Writer", scheme: str, split: str | None, out: Path | None) -> None:
     if writer.lines:
-        options.write_result(map(str.encode, writer.lines(examples, scheme, split)), out)
+        write_result(map(str.encode, writer.lines(examples, scheme, split)), out)
     elif writer.save and out:
         with atomic(out.resolve()) as scratch:
             writer.save(examples, scratch)
@@ -79,10 +81,8 @@ def _write(examples: "Examples", writer: "Writer", scheme: str, split: str | Non
 def _targets(data: Path, splits: list[str], suffix: str, out: Path) -> dict[str, Path]:
     """Only a file that the user named may be replaced, and never the input."""
     is_folder = len(splits) > 1 or (out.is_dir() and bool(suffix))
-    targets = {
-        s: out / f"{data.stem if data.is_file() and len(splits) == 1 else s}{suffix}" if is_folder else out
-        for s in splits
-    }
+    stems = [data.stem] if data.is_file() and len(splits) == 1 else splits
+    targets = {split: out / f"{stem}{suffix}" if is_folder else out for split, stem in zip(splits, stems)}
     for target in targets.values():
         _refuse_input(target, data)
         is_empty = not suffix and target.is_dir() and not any(target.iterdir())
@@ -95,6 +95,5 @@ def _refuse_input(target: Path, data: Path, *outputs: Path) -> None:
     from spanmill.formats.companions import files_needed
 
     if any(target.resolve().is_relative_to(path.resolve()) for path in (*files_needed(data), *outputs)):
-        raise click.UsageError(
-            f"{target} would be part of the input{' or output' * bool(outputs)}. Choose another."
-        )
+        whole = "the input or output" if outputs else "the input"
+        raise click.UsageError(f"{target} would be part of {whole}. Choose another.")

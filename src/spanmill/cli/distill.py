@@ -4,6 +4,7 @@ from typing import Any
 import click
 
 from spanmill.cli import options
+from spanmill.cli.output import print_json, print_table
 
 
 @click.command("distill")
@@ -14,7 +15,7 @@ from spanmill.cli import options
 @click.option("--student", default="minilm", show_default=True, help="A tagger, or a trained model's folder.")
 @options.settings
 @click.option("--budget", type=click.FloatRange(0), help="Points of F1. [default: 0.3, or 3 without --data]")
-@click.option("--words", type=click.IntRange(1), default=300_000, show_default=True, help="Of the documents.")
+@options.words
 @options.seed
 @options.threads
 @options.reading
@@ -23,11 +24,11 @@ def command(model: str, out: Path, as_json: bool, **choices: Any) -> None:
     """Put a small student in front of MODEL, which then tags only what the student is unsure of."""
     from spanmill.api.distilling import distill
 
-    m = distill(model, out, **{key: value for key, value in choices.items() if value is not None})
+    m = distill(model, out, **options.given(choices))
     if as_json:
-        options.print_json(m)
+        print_json(m)
         return
-    options.print_table(
+    print_table(
         [
             [f"{m.sentences:,} held-out sentences", "F1" if m.labelled else "agreement", "words/s"],
             ["teacher", m.teacher_f1, round(m.teacher_words_per_second)],

@@ -3,6 +3,7 @@ from typing import Any
 import click
 
 from spanmill.cli import options
+from spanmill.cli.score import print_scores
 
 
 @click.command("evaluate")
@@ -16,6 +17,6 @@ from spanmill.cli import options
 @options.as_json
 def command(model: str, data: str, as_json: bool, **choices: Any) -> None:
     """Tag and score a file, or the test split of a corpus or folder."""
-    from spanmill.api.scoring import evaluate
+    from spanmill.api.evaluating import evaluate
 
-    options.print_scores(evaluate(model, data, **choices), as_json)
+    print_scores(evaluate(model, data, **choices), as_json)

@@ -4,6 +4,7 @@ from typing import Literal
 import click
 
 from spanmill.cli import options
+from spanmill.cli.output import write_result
 
 _FORMS = {"": "jsonl", ".jsonl": "jsonl", ".ndjson": "jsonl", ".csv": "csv"}
 
@@ -38,4 +39,4 @@ def command(
     form = form or _FORMS.get(out.suffix.lower() if out else "")
     if not form:
         raise click.UsageError(f"{out}: end the name in .jsonl or .csv, or say which with --to.")
-    options.write_result((csv_lines if form == "csv" else json_lines)(folder, table), out)
+    write_result((csv_lines if form == "csv" else json_lines)(folder, table), out)

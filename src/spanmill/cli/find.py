@@ -1,11 +1,10 @@
-import json
-from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from spanmill.cli import options
+from spanmill.cli.output import counted, fields_of, print_json, print_table
 
 if TYPE_CHECKING:
     from spanmill.archive.views.search import Found
@@ -38,24 +37,22 @@ def command(
 
     NAME is literal text. It matches whole words of an entity, in any case.
     """
-    from spanmill.archive.views.escaping import visible_json
     from spanmill.archive.views.search import find
 
     if limit is None and not as_json:
         limit = TABLE_ROWS
     found = find(name, folder, label=label, min_score=min_score, exact=exact, limit=limit, mentions=mentions)
     if as_json:
-        result = _fields(found)
+        result = fields_of(found)
         del result["documents" if mentions else "mentions"]
-        click.echo(visible_json(json.dumps(result, ensure_ascii=False, default=_fields)))
+        print_json(result, indent=None)
         return
     if found.total_mentions:
         (_print_mentions if mentions else _print_documents)(found)
         click.echo()
-    counted = options.counted
     click.echo(f"{counted(found.total_mentions, 'mention')} in {counted(found.total_documents, 'document')}")
     if limit and limit < (found.total_mentions if mentions else found.total_documents):
-        click.echo(f"The table stops after {options.counted(limit, 'row')}; --limit 0 prints all.", err=True)
+        click.echo(f"The table stops after {counted(limit, 'row')}; --limit 0 prints all.", err=True)
 
 
 def _print_documents(found: "Found") -> None:
@@ -63,7 +60,7 @@ def _print_documents(found: "Found") -> None:
         [d.source, _some(d.texts, 3), _some(d.labels, 3), _some(d.pages, 6), d.mentions]
         for d in found.documents
     ]
-    options.print_table([["source", "text", "label", "pages", "mentions"], *rows], text_columns=4)
+    print_table([["source", "text", "label", "pages", "mentions"], *rows], text_columns=4)
 
 
 def _print_mentions(found: "Found") -> None:
@@ -75,14 +72,9 @@ def _print_mentions(found: "Found") -> None:
         ]
         for m in found.mentions
     ]
-    options.print_table([header, *rows], text_columns=4)
+    print_table([header, *rows], text_columns=4)
 
 
 def _some(values: list[Any], most: int) -> str:
     rest = f" (+{len(values) - most:,})" if len(values) > most else ""
     return ", ".join(map(str, values[:most])) + rest
-
-
-def _fields(record: Any) -> dict[str, Any]:
-    """Unlike `asdict`, this copies nothing, which matters for 100,000 rows."""
-    return {field.name: getattr(record, field.name) for field in fields(record)}

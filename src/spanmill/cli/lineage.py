@@ -1,13 +1,12 @@
-import json
 import sys
-from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
-from spanmill.archive.views.escaping import visible, visible_json, visible_lines
+from spanmill.archive.views.escaping import visible, visible_lines
 from spanmill.cli import options
+from spanmill.cli.output import counted, fields_of, print_json, print_table
 
 if TYPE_CHECKING:
     from spanmill.lineage.folders import Moves
@@ -45,7 +44,7 @@ def explain(target: str, folder: Path | None, moves: "Moves", as_json: bool) -> 
         explaining.explain(target, Folder(folder, moves)) if folder else explaining.explain_model(target)
     )
     if as_json:
-        _print_json(asdict(explained))
+        print_json(explained)
         return
     for name, text in wording.lines(explained):
         many_lines = name in ("prompt", "reply")
@@ -72,7 +71,7 @@ def verify(folder: Path, document: str | None, moves: "Moves", as_json: bool) ->
         replayed = replay(document, Folder(folder, moves))
     ok = checked.ok and (not replayed or replayed.ok)
     if as_json:
-        _print_json(asdict(checked) | {"ok": ok, "replay": replayed and asdict(replayed)})
+        print_json(fields_of(checked) | {"ok": ok, "replay": replayed})
     elif replayed:
         _print_replay(replayed)
     sys.exit(0 if ok else 1)
@@ -88,9 +87,9 @@ def uses(what: str, folders: tuple[Path, ...], as_json: bool) -> None:
 
     found = uses(what, list(folders) or [Path()])
     if as_json:
-        _print_json(list(map(asdict, found)))
+        print_json(found)
     elif found:
-        options.print_table([[use.kind, use.folder, use.digest[:16]] for use in found], text_columns=3)
+        print_table([[use.kind, use.folder, use.digest[:16]] for use in found], text_columns=3)
     else:
         click.echo("Nothing here came from it.", err=True)
 
@@ -116,18 +115,12 @@ def emit(folder: Path, to: str, moves: "Moves") -> None:
     """Send the recorded runs as OpenLineage events."""
     from spanmill.lineage import events
 
-    click.echo(options.counted(events.emit(folder, to, moves), "event"))
-
-
-def _print_json(value: Any) -> None:
-    click.echo(
-        visible_json(json.dumps(value, ensure_ascii=False, indent=2)).encode(errors="backslashreplace")
-    )
+    click.echo(counted(events.emit(folder, to, moves), "event"))
 
 
 def _print_verification(checked: "Verification") -> None:
     rows = [[kind, *counts.values()] for kind, counts in checked.counts.items()]
-    options.print_table([["files", "verified", "missing", "changed"], *rows])
+    print_table([["files", "verified", "missing", "changed"], *rows])
     for link in [*checked.missing[:_MISSING_SHOWN], *checked.changed]:
         click.echo(visible(f"{link.status} {link.kind}: {link.path}{f' ({link.note})' if link.note else ''}"))
     if len(checked.missing) > _MISSING_SHOWN:

@@ -1,6 +1,7 @@
 import click
 
 from spanmill.cli import options
+from spanmill.cli.output import print_json, print_lines, print_table
 
 
 @click.command("list")
@@ -10,14 +11,12 @@ def command(what: str, as_json: bool) -> None:
     """List corpora or taggers, and what is missing to run each."""
     rows = _corpora() if what == "corpora" else _taggers()
     if as_json:
-        options.print_json(rows)
+        print_json(rows)
         return
-    options.print_table(
-        [[value for key, value in row.items() if key != "missing"] for row in rows], text_columns=3
-    )
+    print_table([[value for key, value in row.items() if key != "missing"] for row in rows], text_columns=3)
     for row in rows:
         if row["missing"]:
-            click.echo(f"\n{row['name']}: {row['missing']}")
+            print_lines("", *f"{row['name']}: {row['missing']}".splitlines())
 
 
 def _corpora() -> list[dict[str, str | None]]:

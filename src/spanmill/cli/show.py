@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from spanmill.cli import options
+from spanmill.cli.output import write_result
 from spanmill.errors import SpanmillError
 
 
@@ -42,4 +43,4 @@ def command(source: str, folder: Path, page: str | None) -> None:
         pieces = display.html(document)
         if document.status != "tagged":
             click.echo(visible(f"{document.source}: {document.outcome()}"), err=True)
-    options.write_result(map(str.encode, pieces), out)
+    write_result(map(str.encode, pieces), out)

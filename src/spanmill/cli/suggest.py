@@ -4,6 +4,7 @@ from typing import Any
 import click
 
 from spanmill.cli import options
+from spanmill.cli.output import counted, write_result
 
 
 @click.command("suggest")
@@ -28,11 +29,10 @@ def command(model: str, documents: tuple[str, ...], threads: int | None, **choic
     from spanmill.models.origin import find_model
 
     loaded = Model(find_model(model), threads)
-    found = suggest(loaded, documents, **{key: value for key, value in choices.items() if value is not None})
+    found = suggest(loaded, documents, **options.given(choices))
     if not choices["out"]:
-        options.write_result(
-            map(str.encode, task_lines(found, loaded, choices["to"] or "label-studio")), None
-        )
-    sentences, sources = options.counted(len(found), "sentence"), len({one.source for one in found})
-    guesses = options.counted(sum(len(one.entities) for one in found), "mention")
-    click.echo(f"{sentences} from {options.counted(sources, 'document')}, with {guesses} to check.", err=True)
+        tasks = task_lines(found, loaded, choices["to"] or "label-studio")
+        write_result(map(str.encode, tasks), None)
+    sentences, sources = counted(len(found), "sentence"), len({one.source for one in found})
+    guesses = counted(sum(len(one.entities) for one in found), "mention")
+    click.echo(f"{sentences} from {counted(sources, 'document')}, with {guesses} to check.", err=True)

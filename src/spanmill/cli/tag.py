@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from spanmill.cli import options
+from spanmill.cli.output import counted, print_json, print_table
 
 if TYPE_CHECKING:
     from spanmill.archive.estimate import Estimate
@@ -21,12 +22,7 @@ _CAUSES_SHOWN = 10
 )
 @options.settings
 @click.option("--out", type=click.Path(path_type=Path), help="The folder for the Parquet tables.")
-@click.option("--rules", metavar="FILE", help="Rules to apply over the model. They may also be the --model.")
-@click.option(
-    "--rules-mode",
-    type=click.Choice(["override", "extend"]),
-    help="Where both find something, the rules win, or else the model. [default: override]",
-)
+@options.rules
 @click.option("--text", help="Print the entities of this text instead.")
 @click.option("--estimate", is_flag=True, help="Tag a sample, and project hours and disk space.")
 @options.tagging
@@ -44,9 +40,7 @@ def command(
     **rest: Any,
 ) -> None:
     """Tag files, folders, archives and URLs. Run it again to resume, or to tag what has changed."""
-    choices = {key: value for key, value in rest.items() if value is not None}
-    if "rules_mode" in choices and "rules" not in choices:
-        raise click.UsageError("--rules-mode goes with --rules.")
+    choices = options.tagging_choices(rest)
     if bool(labels) == (model is not None):
         raise click.UsageError("give either --model or --labels.")
     if settings and not labels:
@@ -65,9 +59,9 @@ def command(
     if estimate:
         writing = ("prune", "shard_size", "relative_to")
         projected = tagging.estimate(paths, chosen, **{k: v for k, v in choices.items() if k not in writing})
-        (options.print_json if as_json else _print_estimate)(projected)
+        (print_json if as_json else _print_estimate)(projected)
     elif out:
-        (options.print_json if as_json else print_summary)(tagging.tag(paths, chosen, out, **choices))
+        (print_json if as_json else print_summary)(tagging.tag(paths, chosen, out, **choices))
 
 
 def _zero_shot(labels: tuple[str, ...], settings: dict[str, Any]) -> "Model":
@@ -97,10 +91,10 @@ def _tag_text(model: "Model | str", text: str, choices: dict[str, Any], as_json:
     else:
         entities = Model(origin, exact=choices["exact"]).tag(text)
     if as_json:
-        options.print_json(entities)
+        print_json(entities)
     else:
         rows = [[e.text, e.label, e.start, e.end, "" if e.score is None else e.score] for e in entities]
-        options.print_table([["text", "label", "start", "end", "score"], *rows], text_columns=2)
+        print_table([["text", "label", "start", "end", "score"], *rows], text_columns=2)
 
 
 def print_summary(s: "Summary") -> None:
@@ -121,15 +115,13 @@ def print_summary(s: "Summary") -> None:
         f"{s.unchanged:,} unchanged, {s.copied:,} copied, {s.removed:,} removed"
     )
     if s.kept:
-        click.echo(
-            f"Kept from an earlier run, inside what was not read: {options.counted(s.kept, 'document')}"
-        )
+        click.echo(f"Kept from an earlier run, inside what was not read: {counted(s.kept, 'document')}")
 
 
 def _print_estimate(e: "Estimate") -> None:
     time = f"{e.hours:,.1f} hours" if e.hours >= 1 else f"{max(e.hours * 60, 0.1):.1f} minutes"
-    sampled = f"From a sample of {options.counted(e.sampled_documents, 'document')}, expect:"
-    click.echo(f"{options.counted(e.files, 'file')}, {e.input_bytes / 1e6:,.1f} MB. {sampled}")
-    click.echo(f"  {options.counted(e.documents, 'document')}, {e.words:,} words, {e.entities:,} entities")
-    click.echo(f"  {time} with {options.counted(e.workers, 'worker')} ({e.backend})")
+    sampled = f"From a sample of {counted(e.sampled_documents, 'document')}, expect:"
+    click.echo(f"{counted(e.files, 'file')}, {e.input_bytes / 1e6:,.1f} MB. {sampled}")
+    click.echo(f"  {counted(e.documents, 'document')}, {e.words:,} words, {e.entities:,} entities")
+    click.echo(f"  {time} with {counted(e.workers, 'worker')} ({e.backend})")
     click.echo(f"  {e.output_bytes / 1e6:,.1f} MB of Parquet")

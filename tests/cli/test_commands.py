@@ -174,14 +174,14 @@ def test_an_entry_brings_its_options_and_the_files_beside_it_through_the_stages(
     }
 
 
-def test_users_text_cannot_steer_the_terminal(cli, crf_model, write):
+def test_users_text_cannot_steer_the_terminal(cli, write):
     name = "A\x9b2J\u202e"
     table = write(f"corpus,{name},B\nnews,1,2\nchat,3,4\n", "table.csv")
-    labelled = write([{"text": "Orla left", "spans": [{"start": 0, "end": 4, "label": name}]}])
+    labelled = write("Orla B-PER\nVenn I-PER\n\n" * 3 + "met O\nTam I-PER\n", f"own/{name}.txt")
     for result in (
         cli("compare", table),
-        cli("score", labelled, labelled, "--json"),
-        cli("evaluate", crf_model, labelled),
+        cli("compare", table, "--json"),
+        cli("score", labelled, labelled),  # it logs the repair
         cli("convert", f"{name}.txt", status=1),
     ):
         assert "2J" in result.output and not {"\x9b", "\u202e"} & set(result.output)

@@ -45,7 +45,7 @@ def test_an_ensemble_is_a_model_like_any_other(cli, crf_model, hub_model, news, 
 
 
 def test_what_cannot_vote_is_refused(crf_model, tmp_path):
-    for models, votes in (([crf_model], None), ([crf_model] * 2, 3)):
+    for models, votes in (([crf_model], None), ([crf_model] * 2, 3), ([crf_model] * 2, 0)):
         with pytest.raises(SpanmillError, match="two models or more"):
             spanmill.ensemble(models, tmp_path / "out", votes=votes)
     with pytest.raises(SpanmillError, match="would replace or change"):

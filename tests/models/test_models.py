@@ -14,7 +14,7 @@ from spanmill.engine.pieces import Reader
 from spanmill.engine.tagging import EncoderTagger
 from spanmill.models import texts as running_text
 from spanmill.models.choosing import best_backend
-from spanmill.models.texts import tag_texts
+from spanmill.models.texts import sentence_at, sentences_of, tag_texts
 from spanmill.words import Style
 
 
@@ -72,6 +72,14 @@ def test_a_long_text_is_tagged_in_parts_that_lose_nothing(crf_model, texts, monk
     monkeypatch.setattr(running_text, "_PART_WORDS", 100)
     monkeypatch.setattr(running_text, "_BLOCK_WORDS", 300)
     assert len(whole) > 200 and model.tag(text) == whole
+
+
+def test_each_word_leads_to_its_own_sentence(monkeypatch):
+    monkeypatch.setattr(running_text, "_PART_WORDS", 4)
+    text = "> Orla left.\n>\n> so Tam came.\n>\n\n> Ilse stayed. Brell\n> > fell.\n\n\nOstin rose."
+    for name in ("Orla", "Tam", "Ilse", "Brell", "Ostin"):
+        (expected,) = (s for s in sentences_of([text], None, Style()) if name in s.tokens)
+        assert sentence_at(text.index(name), text, None, Style()) == expected
 
 
 def test_a_model_of_lower_case_data_is_shown_lower_case():

@@ -4,6 +4,7 @@ import logging
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from math import ceil
 from pathlib import Path
 
 from spanmill.files import read_json, write_json
@@ -95,7 +96,7 @@ def _enough(full: Tags, sentences: list[Sentence]) -> tuple[list[Sentence], Foun
     """Sentences from all over the sample, until they hold enough entities, and what the full model finds."""
     taken: list[Sentence] = []
     found: Found = []
-    stride = -(-len(sentences) // _SENTENCES_AT_ONCE)
+    stride = ceil(len(sentences) / _SENTENCES_AT_ONCE)
     for first in range(stride):
         taken += sentences[first::stride]
         found += full.tag(sentences[first::stride])
@@ -108,4 +109,5 @@ def _candidates() -> list[str]:
     from spanmill.neural.hardware import pick_device, uses_bf16
 
     device = pick_device()
-    return [INT8] * (device.type == "cpu") + [BF16] * uses_bf16(device, "auto")
+    runs_here = {INT8: device.type == "cpu", BF16: uses_bf16(device, "auto")}
+    return [backend for backend, runs in runs_here.items() if runs]

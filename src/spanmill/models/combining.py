@@ -37,14 +37,15 @@ def own_copy(origin: Origin, folder: Path) -> Origin:
 def write_ensemble(members: Sequence[Origin], votes: int | None, folder: Path) -> Manifest:
     """By default a mention needs more than half of the votes."""
     manifests = [member.manifest for member in members]
-    if len(members) < 2 or not 1 <= (votes or 1) <= len(members):
-        raise SpanmillError("an ensemble needs two models or more, and no more votes than it has models.")
+    votes = len(members) // 2 + 1 if votes is None else votes
+    if len(members) < 2 or not 1 <= votes <= len(members):
+        raise SpanmillError("an ensemble needs two models or more, and from one vote to as many as it has.")
     if strangers := [m for m in manifests if not set(m.labels) & set(manifests[0].labels)]:
         raise SpanmillError(f"{strangers[0].tagger} and {manifests[0].tagger} have no type in common.")
     manifest = Manifest(
         tagger=" + ".join(m.tagger for m in manifests),
         family=ENSEMBLE,
-        settings={"members": len(members), "votes": votes or len(members) // 2 + 1},
+        settings={"members": len(members), "votes": votes},
         labels=sorted({label for m in manifests for label in m.labels}),
         style=manifests[0].style,
         inputs=digest_json([member.digest for member in members]),

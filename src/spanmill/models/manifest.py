@@ -61,6 +61,7 @@ def read_manifest(folder: Path) -> Manifest:
             f"{folder}: no model here, since there is no {MANIFEST}. `spanmill train` makes one."
         )
     content = read_json(path)
-    if isinstance(content, dict) and content.get("format_version", 0) > FORMAT_VERSION:
+    version = content.get("format_version") if isinstance(content, dict) else None
+    if isinstance(version, int) and version > FORMAT_VERSION:
         raise SpanmillError(f"{folder}: written by a newer spanmill. Upgrade to load it.")
     return parse(Manifest, content, str(path))

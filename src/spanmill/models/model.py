@@ -22,12 +22,8 @@ class Model:
     def __init__(
         self, origin: Origin, threads: int | None = None, *, exact: bool = False, native: Tags | None = None
     ) -> None:
-        self.origin, self.manifest, self.threads, self.exact = (
-            origin,
-            origin.manifest,
-            threads or usable_cores(),
-            exact,
-        )
+        self.origin, self.manifest, self.exact = origin, origin.manifest, exact
+        self.threads = threads or usable_cores()
         self.backend: str | None = exact_backend(origin) if exact else None  # of `tag`, once it is chosen
         self._taggers: dict[str, Tags] = {NATIVE: native} if native else {}
 
@@ -46,10 +42,9 @@ class Model:
         if isinstance(texts, str):
             return self.tag([texts])[0]
         given = list(texts)
-        if wrong := [number for number, text in enumerate(given) if not isinstance(text, str)]:
-            raise SpanmillError(
-                f"tag takes strings, but text {wrong[0]} is {type(given[wrong[0]]).__name__}."
-            )
+        for number, text in enumerate(given):
+            if not isinstance(text, str):
+                raise SpanmillError(f"tag takes strings, but text {number} is {type(text).__name__}.")
         entities: list[list[Entity]] = [[] for _ in given]
         for part in tag_running_text(given, self._fastest(given), self.manifest.style):
             entities[part.number] += part.entities

@@ -11,9 +11,9 @@ from typing import Any
 
 from spanmill.catalog import TaggerSpec, parse_tagger
 from spanmill.errors import SpanmillError
-from spanmill.files import digest, digest_json, files_under, read_json
+from spanmill.files import digest, digest_json, files_under
+from spanmill.models.foreign import hub_manifest, on_hub, spacy_manifest
 from spanmill.models.manifest import MANIFEST, Manifest, read_manifest
-from spanmill.schemes import OUTSIDE, split_tag
 
 LINEAGE, SEEDS = "lineage.json", "seeds"  # in a model's folder
 MODEL_DIGITS = 16  # of its digest, in tagged rows
@@ -79,10 +79,10 @@ def find_model(name: str | Path) -> Origin:
         return _in_folder(path)
     if pipeline := next(iter(metadata.entry_points(group="spacy_models", name=str(name))), None):
         meta = next(file for file in pipeline.dist.files or [] if file.name == "meta.json")  # type: ignore[union-attr]
-        return Origin(_spacy_manifest(str(name), Path(str(meta.locate()))), None)
+        return Origin(spacy_manifest(str(name), Path(str(meta.locate()))), None)
     # A slip in a folder's name is not sent to the Hub.
     if isinstance(name, str) and (parts := _HUB_ID.fullmatch(name)) and not path.parent.exists():
-        return _on_hub(**parts.groupdict())
+        return Origin(on_hub(**parts.groupdict()), None)
     raise SpanmillError(
         f"{name}: no model here. Name a model's folder, a Hub id such as dslim/bert-base-NER, "
         "a spaCy pipeline that is installed, or a rules file that ends in .yaml."
@@ -118,51 +118,7 @@ def _in_folder(path: Path) -> Origin:
     folder = path.resolve()
     if not (folder / MANIFEST).exists():
         if (folder / "config.json").exists():
-            return Origin(_hub_manifest(str(folder), None, folder / "config.json"), folder)
+            return Origin(hub_manifest(str(folder), None, folder / "config.json"), folder)
         if (folder / "config.cfg").exists() and (folder / "meta.json").exists():
-            return Origin(_spacy_manifest(str(folder), folder / "meta.json"), folder)
+            return Origin(spacy_manifest(str(folder), folder / "meta.json"), folder)
     return Origin(read_manifest(path), folder)
-
-
-def _on_hub(repository: str, revision: str | None) -> Origin:
-    from huggingface_hub import hf_hub_download
-
-    try:
-        config = Path(hf_hub_download(repository, "config.json", revision=revision))
-    except (OSError, ValueError) as error:
-        cause = str(error).strip().partition("\n")[0].partition(". ")[0]
-        raise SpanmillError(
-            f"{repository}: no such folder, and the Hub gave no such model. ({cause})"
-        ) from None
-    return Origin(_hub_manifest(repository, config.parent.name, config), None)
-
-
-def _hub_manifest(name: str, commit: str | None, config_file: Path) -> Manifest:
-    config = read_json(config_file)
-    if not any(kind.endswith("ForTokenClassification") for kind in config.get("architectures") or []):
-        raise SpanmillError(
-            f"{name}: this is not a token-classification model. "
-            f"To make one of it, use `spanmill train DATA --tagger minilm --set encoder={name}`."
-        )
-    tags = list(config.get("id2label", {}).values())
-    labels = {split_tag(tag)[1] for tag in tags}
-    if OUTSIDE not in labels:
-        raise SpanmillError(
-            f"{name}: none of its tags ({', '.join(tags[:4])}...) is O, so every word would be an entity. "
-            "Name the tags under `id2label` in a copy of its config.json."
-        )
-    settings = {"model": name, "revision": commit}
-    return Manifest(tagger=name, family="hub", settings=settings, labels=sorted(labels - {OUTSIDE}))
-
-
-def _spacy_manifest(name: str, meta_file: Path) -> Manifest:
-    meta = read_json(meta_file)
-    parts = meta.get("labels", {})
-    if not (labels := {label for part in ("ner", "entity_ruler") for label in parts.get(part, [])}):
-        raise SpanmillError(f"{name}: this spaCy pipeline finds no entities, since it has no `ner`.")
-    return Manifest(
-        tagger=f"{name} {meta.get('version', '')}".strip(),
-        family="spacy",
-        settings={"pipeline": name},
-        labels=sorted(labels),
-    )

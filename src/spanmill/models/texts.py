@@ -1,6 +1,7 @@
 """From running text to entities with true offsets, a block of sentences at a time."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -62,6 +63,12 @@ def sentences_of(texts: Iterable[str], tagger: Tags | None, style: Style) -> lis
     return [Sentence(s.tokens) for s in _sentences(_parts(texts, _splitter(tagger, style)), style)]
 
 
+def sentence_at(offset: int, text: str, tagger: Tags, style: Style) -> Sentence:
+    """The one of `sentences_of` in which an entity starts."""
+    part = [part for part in _parts([text], _splitter(tagger, style)) if part.starts[0] <= offset][-1]
+    return Sentence(_sentences([part], style)[bisect_right(part.starts, offset) - 1].tokens)
+
+
 def _splitter(tagger: Tags | None, style: Style) -> Callable[[str], list[str]]:
     """A tagger that came with a tokenizer of its own offers it as `words`."""
     return getattr(getattr(tagger, "teacher", tagger), "words", None) or style.words
@@ -83,12 +90,11 @@ def _parts(texts: Iterable[str], split: Callable[[str], list[str]]) -> Iterator[
 
 
 def _sentences(parts: Iterable[_Part], style: Style) -> list[Sentence]:
-    return [
-        Sentence(words if part.plain and style.capitals else list(map(style.shown, words)), name)
-        for index, part in enumerate(parts)
-        for name in [str(index)]
-        for words in part.words
-    ]
+    sentences = []
+    for index, part in enumerate(parts):
+        doc_id, as_written = str(index), part.plain and style.capitals
+        sentences += [Sentence(w if as_written else list(map(style.shown, w)), doc_id) for w in part.words]
+    return sentences
 
 
 def _tag_block(block: list[_Part], tagger: Tags, style: Style) -> Iterator[Tagged]:

@@ -1,7 +1,7 @@
-"""Input from an S3 server of our own, on loopback."""
+"""Input from servers of our own, on loopback."""
 
-import io
-import zipfile
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pyarrow.parquet as pq
 import pytest
@@ -41,28 +41,20 @@ def s3(tmp_path_factory):
     server.stop()
 
 
-def zipped(members):
-    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
-        for name, text in members.items():
-            archive.writestr(name, text)
-    return content.getvalue()
-
-
 def read(url):
     given = open_inputs(url, {})
     return {item.source: item.data for _, item, _ in given.read(given.listing.files())}
 
 
-def test_a_bucket_gives_the_rows_of_the_same_folder_on_disk(s3, news, root, cli, write, tmp_path):
+def test_a_bucket_gives_the_rows_of_the_same_folder_on_disk(s3, news, crf_model, build, write, tmp_path):
     texts = [" ".join(sentence.tokens) for sentence in news["train"].sentences()]
     files = {f"{number % 2}/{number}.txt": text.encode() for number, text in enumerate(texts[:20])}
-    files["mail.zip"] = zipped({"a.txt": texts[20], "b.txt": texts[21]})
+    files["mail.zip"] = build.zip({"a.txt": texts[20], "b.txt": texts[21]})
     for name, content in files.items():
         write(content, f"docs/{name}")
         s3.pipe_file(f"bucket/docs/{name}", content)
     s3.pipe_file("bucket/docs-old/other.txt", b"Not under the prefix.")
-    model, remote, local = tmp_path / "model", tmp_path / "remote", tmp_path / "local"
-    cli("train", root / "data/sample/news", "--tagger", "crf", "--out", model)
+    model, remote, local = crf_model, tmp_path / "remote", tmp_path / "local"
 
     def entities(out):
         rows = pq.read_table(out / "entities", columns=["source", "start", "end", "text", "label"])
@@ -78,9 +70,9 @@ def test_a_bucket_gives_the_rows_of_the_same_folder_on_disk(s3, news, root, cli,
     assert (again.tagged, again.unchanged, again.removed) == (22, 21, 1)
 
 
-def test_a_large_file_is_streamed(s3, monkeypatch):
+def test_a_large_file_is_streamed(s3, build, monkeypatch):
     monkeypatch.setattr(inputs, "_SMALL", 0)
-    s3.pipe_file("bucket/large.zip", zipped({"a.txt": "One.", "b.txt": "Two."}))
+    s3.pipe_file("bucket/large.zip", build.zip({"a.txt": "One.", "b.txt": "Two."}))
     expected = {"s3://bucket/large.zip!/a.txt": b"One.", "s3://bucket/large.zip!/b.txt": b"Two."}
     assert read("s3://bucket/large.zip") == expected
 
@@ -100,3 +92,27 @@ def test_a_hash_sign_is_part_of_a_key(s3):
 def test_a_wrong_address_is_named(s3, url):
     with pytest.raises(SpanmillError, match=f"{url}: cannot be read .nothing is there"):
         read(url)
+
+
+def test_no_reason_repeats_the_secrets_of_an_address(monkeypatch):
+    class Expiring(BaseHTTPRequestHandler):
+        """It lists a file, and then refuses it."""
+
+        status = 200
+
+        def do_GET(self):
+            self.send_response(Expiring.status)
+            self.send_header("Content-Type", "text/plain")
+            self.send_header("Content-Length", "0")
+            self.end_headers()
+
+        do_HEAD = do_GET
+
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with HTTPServer(("127.0.0.1", 0), Expiring) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        given = open_inputs(f"http://me:s3cret@127.0.0.1:{server.server_port}/a.txt?sig=s3cret", {})
+        files, Expiring.status = list(given.listing.files()), 403
+        ((_, item, _),) = given.read(files)
+        server.shutdown()
+    assert "403" in item.refusal.reason and "s3cret" not in item.source + item.refusal.reason

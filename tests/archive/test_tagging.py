@@ -5,10 +5,13 @@ import os
 
 import datasets
 import polars as pl
+import pyarrow.parquet as pq
 import pytest
 
 import spanmill
 from spanmill import SpanmillError
+from spanmill.archive.listing import Listing
+from spanmill.archive.store import Store
 from spanmill.models.texts import sentences_of
 from spanmill.words import Style
 
@@ -233,3 +236,58 @@ def test_a_name_is_shown_and_found_however_it_is_spelt(spelling, tag, write, tmp
     write(text, "in/a.txt")
     tag()
     assert spanmill.find("zoë venn", tmp_path / "out", limit=0).documents[0].mentions == 1
+
+
+@pytest.mark.parametrize("relative", [False, True])
+def test_a_file_has_one_name_whether_it_or_a_linked_folder_is_given(relative, write, tmp_path):
+    write(FLEW, "share/sub/a.txt")
+    (project := tmp_path / "disk/project").mkdir(parents=True)
+    (project / "inbox").symlink_to(tmp_path / "share")
+    (tmp_path / "home").symlink_to(tmp_path / "disk")
+    base, expected = (project, "inbox/sub/a.txt") if relative else (None, f"{project}/inbox/sub/a.txt")
+    for above in (project, tmp_path / "home/project", tmp_path / "home/../disk/project"):
+        for given in ("inbox", "inbox/sub", "inbox/sub/a.txt"):
+            assert [file.name for file in Listing(above / given, project / "out", base).files()] == [expected]
+    # The scheduled inbox lists its files first, and then tags those.
+    arrived = [
+        os.fsdecode(file.location) for file in Listing(project / "inbox", tmp_path / "share/o", None).files()
+    ]
+    assert [file.name for file in Listing(arrived, project / "out", base).files()] == [expected]
+
+
+def test_pruning_a_folder_spares_what_is_above_it_or_remote(tag, write, stored, tmp_path):
+    gone, near, far = (write(FLEW, name) for name in ("a/b/gone.txt", "a/near.txt", "c/far.txt"))
+    tag([gone, near, far, {"s3://bucket/rows": [MET]}], relative_to=gone.parent)
+    gone.unlink()
+    for folder in (gone.parent, near.parent):
+        tag(folder, relative_to=gone.parent, prune=True)
+        assert set(stored()) == {"../near.txt", "../../c/far.txt", "s3://bucket/rows!/1"}
+
+
+def test_damage_anywhere_in_a_shard_is_harmless_or_named(tag, write, tmp_path):
+    write(FLEW, "in/a.txt")
+    tag()
+    (shard,) = (tmp_path / "out/documents").iterdir()
+    whole, store = shard.read_bytes(), Store(tmp_path / "out")
+    rows, named = store.read(shard.name), 0
+    for at in range(0, len(whole) - pq.read_metadata(shard).serialized_size, 7):
+        shard.write_bytes(whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :])
+        try:
+            assert store.read(shard.name) == rows
+        except SpanmillError as error:
+            named += f"delete documents/{shard.name}" in str(error)
+    assert named > 20
+    pq.write_table(rows.drop_columns("kind"), shard)
+    with pytest.raises(SpanmillError, match="other columns"):
+        tag()
+
+
+@pytest.mark.parametrize("content", ["[]", "{}", '{"format_version": "2.1"}'])
+def test_a_users_own_json_is_not_taken_for_ours(content, tag, write, tmp_path):
+    own = write(content, "out/archive.json")
+    with pytest.raises(SpanmillError, match="no tagged documents here"):
+        tag(write(FLEW))
+    assert list(own.parent.iterdir()) == [own]
+    for name in ("manifest.json", "config.json"):
+        with pytest.raises(SpanmillError):
+            spanmill.load(write(content, f"{name}-model/{name}").parent)

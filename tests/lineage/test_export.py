@@ -1,11 +1,16 @@
 import json
 import os
 from datetime import datetime
+from enum import Enum
 from pathlib import Path
+from types import UnionType
+from typing import get_args, get_origin, get_type_hints
 from uuid import UUID
 
+import attrs
 import pytest
 from jsonschema import Draft202012Validator, FormatChecker
+from openlineage.client import event_v2, facet_v2  # noqa: F401  (it defines the kinds of facet)
 from referencing import Registry, Resource
 from selectolax.lexbor import LexborHTMLParser
 
@@ -47,6 +52,38 @@ def test_events_join_training_to_tagging(events, project):
     assert events[1]["outputs"][0]["facets"] in [dataset["facets"] for dataset in events[3]["inputs"]]
     assert len({UUID(e["run"]["runId"]) for e in events}) == 2
     assert all(datetime.fromisoformat(e["eventTime"]).tzinfo and e["producer"] for e in events)
+
+
+def check(value, kind):
+    """Plain JSON against a class that the client has generated from the schema. It checks no types itself."""
+    if get_origin(kind) is UnionType:  # with None, which means that the key may be left out
+        kind = get_args(kind)[0]
+    if get_origin(kind) in (list, dict):
+        assert type(value) is get_origin(kind)
+        for item in value.values() if isinstance(value, dict) else value:
+            check(item, get_args(kind)[-1])
+    elif attrs.has(kind):
+        if "_schemaURL" in value:
+            (kind,) = {facet for facet in kind.__subclasses__() if facet._get_schema() == value["_schemaURL"]}
+        types = get_type_hints(kind)
+        required = {
+            field.name for field in attrs.fields(kind) if get_origin(types[field.name]) is not UnionType
+        }
+        assert required <= value.keys() <= attrs.fields_dict(kind).keys()
+        for key, item in value.items():
+            check(item, types[key])
+    else:
+        assert value in [one.value for one in kind] if issubclass(kind, Enum) else type(value) is kind
+
+
+def test_events_and_their_facets_have_the_keys_and_types_of_the_schema(events):
+    for event in events:
+        check(event, event_v2.RunEvent)
+    events[0]["run"]["facets"]["processing_engine"]["version"] = 1
+    del events[1]["outputs"][0]["facets"]["version"]["datasetVersion"]
+    for damaged in events[:2]:
+        with pytest.raises(AssertionError):
+            check(damaged, event_v2.RunEvent)
 
 
 @pytest.mark.skipif(not SPEC, reason="no package has the schema: set OPENLINEAGE_SPEC to OpenLineage's spec/")

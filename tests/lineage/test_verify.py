@@ -193,3 +193,15 @@ def test_find_names_a_shard_that_has_lost_a_column(project):
     pq.write_table(pq.read_table(shard).rename_columns({"text": "test"}), shard)
     with pytest.raises(SpanmillError, match=f"{shard.name}: cannot be read"):
         spanmill.find("Venn", project / "out")
+
+
+def test_a_users_file_named_like_ours_is_no_lost_archive(project, lineage):
+    (project / "in/archive.json").write_text('[{"text": "Old news."}]')
+    assert lineage("verify", project.root)["missing"] == []
+
+
+def test_a_damaged_table_of_sources_is_named(project, cli):
+    (table,) = (project / "out/sources").iterdir()
+    table.write_text("not Parquet at all")
+    for question in (("uses", project / "in"), ("explain", project.entity("Venn"))):
+        assert f"{table}: cannot be read" in cli("lineage", *question, project / "out", status=1).stderr

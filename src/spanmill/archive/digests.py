@@ -13,8 +13,8 @@ import pyarrow as pa
 import pyarrow.json
 import pyarrow.parquet as pq
 
-from spanmill.archive.tables import MANIFEST, SOURCE_FILES, SOURCES, shard_names
-from spanmill.archive.writing import SCHEMAS, sync
+from spanmill.archive.tables import MANIFEST, SCHEMAS, SOURCE_FILES, SOURCES, shard_names, source_tables
+from spanmill.archive.writing import sync
 from spanmill.errors import SpanmillError
 from spanmill.files import digest
 
@@ -46,7 +46,8 @@ class Digests:
                 )
 
     def sources(self) -> Iterator[tuple[str, str | None]]:
-        self.require_intact(tables := self._source_tables())
+        tables = source_tables(self.known)
+        self.require_intact(tables)
         for name in tables:
             yield from read_sources(self.folder / name)
 
@@ -57,19 +58,17 @@ class Digests:
             while batch := rows.fetchmany(_ROW_GROUP):
                 writer.write_table(_table(batch))
         sync(staged)
-        name = f"{SOURCES}/{(sha256 := digest(staged))[:16]}.parquet"
+        sha256 = digest(staged)
+        name = f"{SOURCES}/{sha256[:16]}.parquet"
         (self.folder / SOURCES).mkdir(exist_ok=True)
         staged.replace(self.folder / name)
-        old = self._source_tables()
+        old = source_tables(self.known)
         self.known = {key: value for key, value in self.known.items() if key not in old} | {name: sha256}
 
     def drop_old_sources(self) -> None:
         for path in (self.folder / SOURCES).glob("*.parquet"):
             if f"{SOURCES}/{path.name}" not in self.known:
                 path.unlink()
-
-    def _source_tables(self) -> list[str]:
-        return [name for name in self.known if name.startswith(f"{SOURCES}/")]
 
 
 def _table(rows: list[tuple[str, str | None]]) -> pa.Table:
@@ -80,6 +79,13 @@ def _table(rows: list[tuple[str, str | None]]) -> pa.Table:
 
 
 def read_sources(path: Path) -> Iterator[tuple[str, str | None]]:
-    with pq.ParquetFile(path) as file:
-        for batch in file.iter_batches():
-            yield from zip(*batch.to_pydict().values())
+    try:
+        with pq.ParquetFile(path) as file:
+            for batch in file.iter_batches():
+                yield from zip(*batch.to_pydict().values())
+    except (pa.ArrowException, OSError, UnicodeError):
+        raise unreadable_sources(path) from None
+
+
+def unreadable_sources(path: Path) -> SpanmillError:
+    return SpanmillError(f"{path}: cannot be read. Restore it, or delete it and tag again.")

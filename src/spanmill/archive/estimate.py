@@ -12,9 +12,9 @@ from spanmill.archive.items import Item
 from spanmill.archive.ledger import Ledger
 from spanmill.archive.sampling import sample
 from spanmill.archive.shards import Document
+from spanmill.archive.tables import SCHEMAS
 from spanmill.archive.worker import Job
 from spanmill.archive.workers import Workers, backend_for
-from spanmill.archive.writing import SCHEMAS
 from spanmill.errors import SpanmillError
 from spanmill.models.origin import Origin
 

@@ -6,13 +6,12 @@ import stat
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from spanmill.archive.containers import dataset_items, row_items, unpack
-from spanmill.archive.items import Item, Reading, Refusal
+from spanmill.archive.items import Item, Reading, Refusal, without_secrets
 from spanmill.archive.listing import File, Listing
 from spanmill.files import digest
 
@@ -29,39 +28,43 @@ class Inputs:
         with ThreadPoolExecutor(_AHEAD) as pool:
             waiting: deque[tuple[File, Future[bytes] | None]] = deque()
             for file in files:
-                remote = file.size < _SMALL and self.listing.roots[file.root].remote
-                waiting.append(
-                    (file, pool.submit(remote.cat_file, os.fsdecode(file.location)) if remote else None)
-                )
+                remote, fetched = self.listing.roots[file.root].remote, None
+                if remote and file.size < _SMALL:
+                    fetched = pool.submit(remote.cat_file, os.fsdecode(file.location))
+                waiting.append((file, fetched))
                 if len(waiting) > _AHEAD:
                     yield from self._read(*waiting.popleft())
             while waiting:
                 yield from self._read(*waiting.popleft())
 
-    def digest(self, file: File) -> str | None:
-        """Of a whole local file. A container has bytes that are in none of its documents."""
-        root, path = self.listing.roots[file.root], Path(os.fsdecode(file.location))
-        with suppress(OSError):
-            return digest(path) if root.location and not root.remote and path.is_file() else None
-        return None
+    def digest(self, file: File, own: str | None = None) -> str | None:
+        """Of a whole local file, unless it is one document and has that one's `own`."""
+        root = self.listing.roots[file.root]
+        if root.remote or not root.location:
+            return None
+        if own:
+            return own
+        path = Path(os.fsdecode(file.location))
+        try:
+            return digest(path) if path.is_file() else None
+        except OSError:
+            return None
 
     def _read(self, file: File, fetched: Future[bytes] | None) -> Iterator[tuple[File, Item, int]]:
         root = self.listing.roots[file.root]
+        if root.rows is not None:
+            return ((file, item, 0) for item in row_items(file.name, root.rows, self.reading))
         if not root.location:
-            rows = root.rows
-            items = (
-                dataset_items(file.name, self.reading)
-                if rows is None
-                else row_items(file.name, rows, self.reading)
-            )
-            yield from ((file, item, 0) for item in items)
-            return
+            return ((file, item, 0) for item in dataset_items(file.name, self.reading))
+        return self._unpack(file, fetched, root.remote)
+
+    def _unpack(
+        self, file: File, fetched: Future[bytes] | None, remote: Any
+    ) -> Iterator[tuple[File, Item, int]]:
         try:
-            stream = (
-                io.BytesIO(fetched.result()) if fetched else _open(os.fsdecode(file.location), root.remote)
-            )
+            stream = io.BytesIO(fetched.result()) if fetched else _open(os.fsdecode(file.location), remote)
         except Exception as error:  # each file system has its own types
-            cause = getattr(error, "strerror", None) or error
+            cause = without_secrets(getattr(error, "strerror", None) or error)
             reason = f"Cannot be opened ({cause}). The next run will try again."
             yield file, Item(file.name, refusal=Refusal("failed", reason, retry=True)), file.size
             return

@@ -7,11 +7,17 @@ from typing import Literal
 Status = Literal["tagged", "no_text", "skipped", "failed"]
 MEMBER = "!/"  # in a source, between a file and what is inside it: mail.zip!/inbox.mbox!/3!/offer.pdf
 _LITTER = re.compile(r"(?:^|/)(?:\.(?:git|hg|svn|dvc|DS_Store|_.*)|__MACOSX|Thumbs\.db|~\$.*)(?:/|$)")
+_SECRETS = re.compile(r"(https?://)(?:[^/\s]*@)?([^?\s]*)(?:\?\S*)?")
 
 
 def is_litter(path: str) -> bool:
     """What version control, operating systems and Word leave beside the user's files."""
     return bool(_LITTER.search(path))
+
+
+def without_secrets(error: object) -> str:
+    """An error's words, less the password and the signed query of any address that they repeat."""
+    return _SECRETS.sub(r"\1\2", str(error))
 
 
 @dataclass(frozen=True)
@@ -39,6 +45,7 @@ class Item:
     kind: str = ""  # which extractor reads it
     data: bytes = b""
     refusal: Refusal | None = None  # if it could not even be read
+    is_file: bool = False  # its data are all the bytes of an input file
 
 
 @dataclass(frozen=True)

@@ -2,12 +2,11 @@
 
 import sqlite3
 from collections.abc import Iterable, Iterator
-from itertools import count, groupby
+from itertools import groupby
 from typing import Literal
 
 import pyarrow as pa
 
-from spanmill.archive.items import MEMBER
 from spanmill.archive.listing import File
 from spanmill.archive.shards import Document
 from spanmill.archive.writing import Row
@@ -45,15 +44,17 @@ class Ledger:
 
         `backend` is the only one whose rows will do, if there is such a one.
         """
-        self.sizes[shard], stored, contents, other = len(documents), [], [], 0
-        for *row, retry, entities, words, kind, sha256, by, on in zip(
-            *documents.select(COLUMNS).to_pydict().values()
-        ):
+        self.sizes[shard] = len(documents)
+        stored, contents, other = [], [], 0
+        rows = zip(*documents.select(COLUMNS).to_pydict().values())
+        for source, file, doc_id, status, reason, retry, entities, words, kind, sha256, by, on in rows:
             same = by == model and backend in (None, on)
-            stored.append((*row, retry, entities, shard, same and not (retry and sha256), by))
-            other += not same
-            if same and sha256:
-                contents.append((f"{kind} {sha256}", row[2], shard, words, retry))
+            good = same and not (retry and sha256)
+            stored.append((source, file, doc_id, status, reason, retry, entities, shard, good, by))
+            if not same:
+                other += 1
+            elif sha256:
+                contents.append((f"{kind} {sha256}", doc_id, shard, words, retry))
         self.database.executemany(
             "INSERT OR REPLACE INTO stored VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", stored
         )
@@ -68,29 +69,27 @@ class Ledger:
 
     def see(self, source: str) -> str:
         """A name for the source that no other has in this run: an archive may use one name twice."""
-        name, first = source, self.last_twin[1] if self.last_twin[0] == source else 1
-        for number in count(first + 1):
-            if self.run("INSERT OR IGNORE INTO seen VALUES (?)", [name]).rowcount:
-                break
+        name = source
+        number = self.last_twin[1] if self.last_twin[0] == source else 1  # so that n twins cost n tries
+        while not self.run("INSERT OR IGNORE INTO seen VALUES (?)", [name]).rowcount:
+            number += 1
             name, self.last_twin = f"{source} ({number})", (source, number)
         return name
 
     def judge(self, document: Document) -> Literal["new", "unchanged", "unread", "copy"]:
         item = document.item
-        before = self.run(
-            "SELECT doc_id, good, status FROM stored WHERE source = ?", [item.source]
-        ).fetchone()
+        before = self.run("SELECT doc_id, good, status FROM stored WHERE source = ?", [item.source])
+        doc_id, good, status = before.fetchone() or (None, False, None)
         if item.refusal and item.refusal.status != "no_text":
             self.run("INSERT INTO unread VALUES (?)", [item.source])
-            if item.refusal.retry and before and before[2] == "tagged":
+            if item.refusal.retry and status == "tagged":
                 return "unread"  # a passing fault must not cost the rows that are there
-        if before and before[0] == document.doc_id and before[1]:
+        if good and doc_id == document.doc_id:
             return "unchanged"
+        if item.refusal:
+            return "new"
         content = f"{item.kind} {document.sha256}"
-        if (
-            item.refusal
-            or self.run("INSERT OR IGNORE INTO contents (content) VALUES (?)", [content]).rowcount
-        ):
+        if self.run("INSERT OR IGNORE INTO contents (content) VALUES (?)", [content]).rowcount:
             return "new"
         self.run(
             "INSERT INTO copies VALUES (?, ?, ?, ?)", [content, document.doc_id, item.source, document.file]
@@ -113,26 +112,6 @@ class Ledger:
                 batch.append((original, {"doc_id": doc_id, "source": source, "file": file}))
                 held += size + 10
             yield shard, batch
-
-    def forget(self, roots: Iterable[str], *, prune: bool) -> tuple[int, int]:
-        """Drop what is gone from a file that was read, and with `prune` what is gone from under `roots`.
-
-        Returns how many documents were dropped, and how many are kept for not having been read.
-        """
-        self.run("CREATE TABLE gone (source PRIMARY KEY)")
-        unseen = "INSERT OR IGNORE INTO gone SELECT source FROM stored WHERE source NOT IN seen AND"
-        self.run(f"{unseen} file IN (SELECT name FROM files)")
-        for root in roots:
-            under = "1" if root == "." else "(source = ?1 OR source > ?1 || '/' AND source < ?1 || '0')"
-            self.run(f"{unseen} {under} AND (?2 OR retry)", [root.rstrip("/"), prune])
-        kept = 0
-        for inside in ("/", MEMBER):  # of what could not be read, nothing is known to be gone
-            kept += self.run(
-                "DELETE FROM gone WHERE source IN (SELECT gone.source FROM unread CROSS JOIN gone "
-                "ON gone.source > unread.source || ?1 AND gone.source < unread.source || ?2)",
-                [inside, inside[:-1] + "0"],
-            ).rowcount
-        return self.run("DELETE FROM stored WHERE source IN gone").rowcount, kept
 
     def outdated(self) -> Iterator[tuple[str, list[str]]]:
         """The shards that hold rows which no longer count, oldest first, with the sources that still do."""

@@ -4,11 +4,13 @@ import os
 import stat
 from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
+from os.path import realpath
 from pathlib import Path
 from typing import Any, NamedTuple
-from urllib.parse import urlsplit
 
 from spanmill.archive.items import is_litter
+from spanmill.archive.remote import list_remote, open_url
+from spanmill.archive.views.escaping import valid_unicode
 from spanmill.errors import SpanmillError
 
 _NAME_THE_ROWS = 'Give rows a name, as in {"notes": [{"text": "..."}]} or {"notes": dataset}.'
@@ -36,17 +38,20 @@ class Listing:
     def __init__(self, given: Input, out: Path | None, base: Path | None) -> None:
         """Local files are named by their absolute path, or relative to `base`. `out` is never input."""
         self.out, self.base = out and str(out.resolve()), base and base.resolve()
+        self.anchor = self.base or Path(self.out or "/")
         self.roots = self._roots(given)
 
     def files(self) -> Iterator[File]:
         """In no particular order."""
         for number, root in enumerate(self.roots):
             if root.remote:
-                for path, size in _list_remote(root):
+                for path, size in list_remote(root.name, root.location, root.remote):
                     yield File(root.name + path.removeprefix(root.location), number, os.fsencode(path), size)
             elif root.location:
+                top = str(_spelt(Path(root.location), self.anchor))
                 for path, size in self._walk(root.location, ()):
-                    yield File(self._name(path), number, os.fsencode(path), size)
+                    name = self._name(top + path.removeprefix(root.location))
+                    yield File(name, number, os.fsencode(path), size)
             else:
                 yield File(root.name, number, b"", 0)
 
@@ -61,23 +66,17 @@ class Listing:
             raise SpanmillError(f"{type(given).__name__} is not a path. {_NAME_THE_ROWS}")
         path = Path(given).expanduser()
         if os.fspath(given) and os.path.lexists(path):
-            # A link keeps its own name, so that it can point at next month's files.
-            location = str(
-                path.resolve()
-                if path.is_dir() and not path.is_symlink()
-                else path.parent.resolve() / path.name
-            )
-            if self.out and Path(location).is_relative_to(self.out):
+            if self.out and Path(realpath(path)).is_relative_to(self.out):
                 raise SpanmillError(f"{given}: this is in the output folder. Choose another --out.")
-            return [Root(self._name(location), location)]
+            return [Root(self._name(str(_spelt(path, self.anchor))), str(_spelt(path, Path("/"))))]
         if "://" in str(given):
-            return [_remote_root(str(given))]
+            return [Root(*open_url(str(given)))]
         if str(given).startswith("hf:"):
             return [Root(str(given))]
         raise SpanmillError(f"{given}: no such file or folder.")
 
     def _name(self, path: str) -> str:
-        return writable(os.path.relpath(path, self.base) if self.base else path)
+        return valid_unicode(os.path.relpath(path, self.base) if self.base else path)
 
     def _walk(self, path: str, above: tuple[tuple[int, int], ...]) -> Iterator[tuple[str, int]]:
         """What cannot be looked into is listed as a file, and fails with its reason when it is read."""
@@ -85,7 +84,7 @@ class Listing:
             facts = os.stat(path)  # noqa: PTH116
             if not stat.S_ISDIR(facts.st_mode):
                 yield path, facts.st_size
-            elif (this := (facts.st_dev, facts.st_ino)) not in above and os.path.realpath(path) != self.out:
+            elif (this := (facts.st_dev, facts.st_ino)) not in above and realpath(path) != self.out:
                 with os.scandir(path) as entries:
                     for entry in entries:
                         if not is_litter(entry.name):
@@ -94,9 +93,17 @@ class Listing:
             yield path, 0
 
 
-def writable(name: str) -> str:
-    """File names need not be UTF-8, but Parquet's strings must."""
-    return name if name.isascii() else name.encode("utf-8", "backslashreplace").decode()
+def _spelt(path: Path, anchor: Path) -> Path:
+    """The absolute path. A link keeps its own name, so that it can point at next month's files.
+
+    But one that leads to `anchor` or above it, as a linked /home does, is only another way to the same place.
+    """
+    here = Path()
+    for part in path.absolute().parts:
+        here /= part
+        if part == ".." or (here.is_symlink() and anchor.is_relative_to(realpath(here))):
+            here = Path(realpath(here))
+    return here
 
 
 def _rows(rows: Any) -> Iterable[Mapping[str, Any]]:
@@ -105,36 +112,3 @@ def _rows(rows: Any) -> Iterable[Mapping[str, Any]]:
     if not isinstance(rows, list | tuple | Iterator):
         raise SpanmillError(f"{type(rows).__name__} is not a list of rows. {_NAME_THE_ROWS}")
     return [row if isinstance(row, Mapping) else {"text": row} for row in rows]  # they are read twice
-
-
-def _remote_root(url: str) -> Root:
-    import fsspec
-
-    parts = urlsplit(url)
-    # A name holds no password and no signed query. In a bucket, `?` and `#` are part of a key.
-    path = parts.path if parts.scheme in ("http", "https") else url.partition(f"://{parts.netloc}")[2]
-    name = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{path}".rstrip("/")
-    try:
-        remote, location = fsspec.url_to_fs(url)
-        remote.invalidate_cache()
-        remote.info(location)
-    except Exception as error:  # each file system has its own types
-        raise _unreadable(name, error) from None
-    return Root(name, location.rstrip("/"), remote)
-
-
-def _list_remote(root: Root) -> Iterator[tuple[str, int]]:
-    try:
-        found = root.remote.find(root.location, detail=True)
-    except Exception as error:  # each file system has its own types
-        raise _unreadable(root.name, error) from None
-    root.remote.invalidate_cache()  # or it would hold the listing for the whole run
-    for path, facts in found.items():
-        marks_a_folder = path.endswith("/")
-        if not marks_a_folder and not is_litter(path.removeprefix(root.location)):
-            yield path, facts["size"] or 0
-
-
-def _unreadable(name: str, error: Exception) -> SpanmillError:
-    cause = "nothing is there" if isinstance(error, FileNotFoundError) else error
-    return SpanmillError(f"{name}: cannot be read ({cause}). Check the address and your access.")

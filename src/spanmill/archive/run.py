@@ -8,15 +8,17 @@ from contextvars import copy_context
 from dataclasses import replace
 from itertools import chain, islice
 
+from spanmill.archive.forgetting import forget
 from spanmill.archive.inputs import Inputs
 from spanmill.archive.ledger import COLUMNS, Ledger
-from spanmill.archive.listing import writable
+from spanmill.archive.persisting import Persistent
 from spanmill.archive.sampling import sample
 from spanmill.archive.shards import CPU_SHARD, GPU_SHARD, Document, Shard, gather
 from spanmill.archive.store import Store
 from spanmill.archive.summary import Summary, progress_bar
+from spanmill.archive.views.escaping import valid_unicode
 from spanmill.archive.worker import Job
-from spanmill.archive.workers import Persistent, Workers, backend_for
+from spanmill.archive.workers import Workers, backend_for
 from spanmill.archive.writing import ShardWriter, Staged
 from spanmill.models.backends import exact_backend
 from spanmill.models.choosing import SAMPLE_CHARACTERS
@@ -52,19 +54,23 @@ class ArchiveRun:
     def _new_documents(self) -> Iterator[Document]:
         last = None
         for file, item, advance in self.inputs.read(self.ledger.files()):
-            if file is not last:
-                self.ledger.note_digest(file.name, self.inputs.digest(last := file))
-            if (source := self.ledger.see(writable(item.source))) != item.source:
+            if (source := self.ledger.see(valid_unicode(item.source))) != item.source:
                 item = replace(item, source=source)
             document = Document.of(item, file.name, advance)
-            verdict = self.ledger.judge(document)
-            if verdict == "new":
-                yield document
-                continue
-            self.summary.unchanged += verdict == "unchanged"
-            self.summary.copied += verdict == "copy"
-            if verdict == "unread" and item.refusal:
-                self.summary.add(item.refusal.status, f"{item.refusal.reason} Its rows stay.", 1, source)
+            if file is not last:
+                own = document.sha256 if item.is_file else None
+                self.ledger.note_digest(file.name, self.inputs.digest(file, own))
+                last = file
+            match self.ledger.judge(document):
+                case "new":
+                    yield document
+                    continue
+                case "unchanged":
+                    self.summary.unchanged += 1
+                case "copy":
+                    self.summary.copied += 1
+                case "unread" if item.refusal:
+                    self.summary.add(item.refusal.status, f"{item.refusal.reason} Its rows stay.", 1, source)
             if self.bar.total:
                 self.bar.total -= advance
             self.bar.update(0)
@@ -80,10 +86,10 @@ class ArchiveRun:
         persistent, running = Persistent(workers, job), dict[Future[list[Staged]], int]()
         pool = ThreadPoolExecutor(workers.count)
         try:
+            # No name keeps a shard that is done, since it may hold a gigabyte.
             for shard in chain((first.pop(0) for _ in range(len(first))), shards):
-                running[pool.submit(copy_context().run, persistent.run, shard)] = sum(
-                    d.progress for d in shard
-                )
+                future = pool.submit(copy_context().run, persistent.run, shard)
+                running[future] = sum(document.progress for document in shard)
                 del shard
                 if len(running) > workers.count:  # one waits, so that no worker does
                     self._collect(running)
@@ -110,9 +116,8 @@ class ArchiveRun:
             self._commit(writer.staged)
 
     def _tidy(self, prune: bool) -> None:
-        self.summary.removed, self.summary.kept = self.ledger.forget(
-            (root.name for root in self.inputs.listing.roots), prune=prune
-        )
+        roots = (root.name for root in self.inputs.listing.roots)
+        self.summary.removed, self.summary.kept = forget(self.ledger, roots, prune=prune)
         for name, sources in self.ledger.outdated():
             if sources:
                 self.store.keep_only(name, sources)
@@ -121,7 +126,8 @@ class ArchiveRun:
         self.store.digests.write_sources(self.ledger.digests(self.store.digests.sources()))
 
     def _commit(self, staged: Staged) -> str:
-        self._record(name := self.store.commit(staged))
+        name = self.store.commit(staged)
+        self._record(name)
         return name
 
     def _record(self, name: str) -> int:

@@ -44,12 +44,12 @@ def expected_text(item: Item) -> int:
 def gather(documents: Iterable[Document], workers: int, characters: int, most: int) -> Iterator[Shard]:
     """Shards start small, so that progress shows, and end small, so that the workers finish together."""
     waiting: deque[Document] = deque()
-    held, count, remaining = 0, 0, iter(documents)
-    while True:
-        wish = min(characters, 8 * _SMALLEST_SHARD << count // workers)
+    held, remaining = 0, iter(documents)
+    for wish in _growing_sizes(workers, characters):
         while held < 2 * workers * wish and len(waiting) < 2 * workers * most:
             if (document := next(remaining, None)) is None:
-                wish = min(wish, max(_SMALLEST_SHARD, held // workers // 2)) if workers > 1 else wish
+                if workers > 1:
+                    wish = min(wish, max(_SMALLEST_SHARD, held // workers // 2))
                 break
             waiting.append(document)
             held += expected_text(document.item)
@@ -59,5 +59,14 @@ def gather(documents: Iterable[Document], workers: int, characters: int, most: i
         while waiting and size < wish and len(shard) < most:
             shard.append(waiting.popleft())
             size += expected_text(shard[-1].item)
-        held, count = held - size, count + (wish < characters)
+        held -= size
         yield shard
+
+
+def _growing_sizes(workers: int, largest: int) -> Iterator[int]:
+    """They double each time that every worker has had one."""
+    size = 8 * _SMALLEST_SHARD
+    while True:
+        size = min(size, largest)
+        yield from [size] * workers
+        size *= 2

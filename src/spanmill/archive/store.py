@@ -16,10 +16,10 @@ from filelock import FileLock, Timeout
 
 from spanmill.archive.digests import Digests
 from spanmill.archive.shards import short_hash
-from spanmill.archive.tables import FORMAT_VERSION, MANIFEST, shard_names
-from spanmill.archive.writing import SCHEMAS, Row, ShardWriter, Staged, sync
+from spanmill.archive.tables import FORMAT_VERSION, MANIFEST, SCHEMAS, Table, read_manifest, shard_names
+from spanmill.archive.writing import Row, ShardWriter, Staged, sync
 from spanmill.errors import SpanmillError
-from spanmill.files import read_json, remove, write_json
+from spanmill.files import remove, write_json
 from spanmill.models.texts import Entity
 
 _LOCK, _STAGING = ".lock", ".staging"
@@ -47,8 +47,10 @@ class Store:
     def commit(self, staged: Staged, serial: str | None = None) -> str:
         with pq.ParquetFile(staged.path("documents")) as file:
             keys = file.read(["doc_id", "model"], use_threads=False).to_pydict()
-        self.serial += serial is None
-        name = f"{serial or f'{self.serial:08d}'}-{short_hash(keys, digits=16)}.parquet"
+        if serial is None:
+            self.serial += 1
+            serial = f"{self.serial:08d}"
+        name = f"{serial}-{short_hash(keys, digits=16)}.parquet"
         for table in SCHEMAS:
             staged.path(table).rename(self.folder / table / name)
             sync(self.folder / table)
@@ -74,7 +76,7 @@ class Store:
         kept = pc.field("source").isin(sources)
         with ShardWriter(self.staging) as writer:
             for table in SCHEMAS:
-                with self._opened(table, name) as file:
+                with pq.ParquetFile(self.folder / table / name) as file:
                     for group in range(file.num_row_groups):
                         writer.writers[table].write_table(file.read_row_group(group).filter(kept))
         self.commit(writer.staged, self._serial_of(name))
@@ -90,23 +92,25 @@ class Store:
         entities = defaultdict(list)
         with self._opened("entities", name) as file:
             for e in file.read().filter(wanted).to_pylist():
-                entities[e["doc_id"]].append(Entity(*(e[column] for column in Entity.__match_args__)))
+                entity = Entity(e["start"], e["end"], e["text"], e["label"], e["score"], e["tier"])
+                entities[e["doc_id"]].append(entity)
         rows = [originals[original] | changes for original, changes in copies]
         for (original, _), row in zip(copies, rows):
             writer.add_entities(row, entities[original])
         writer.add_documents(rows)
 
     @contextmanager
-    def _opened(self, table: str, name: str) -> Iterator[pq.ParquetFile]:
+    def _opened(self, table: Table, name: str) -> Iterator[pq.ParquetFile]:
         try:
-            file = pq.ParquetFile(self.folder / table / name)
-        except (pa.ArrowException, OSError) as error:
+            with pq.ParquetFile(self.folder / table / name, page_checksum_verification=True) as file:
+                if file.schema_arrow.names != SCHEMAS[table].names:
+                    raise pa.ArrowInvalid("it has other columns")
+                yield file
+        except (pa.ArrowException, OSError, UnicodeError) as error:
             raise SpanmillError(
                 f"{self.folder / table / name}: cannot be read ({error}). Restore it, or delete "
                 f"documents/{name} to have its documents tagged again."
             ) from None
-        with file:
-            yield file
 
     def _serial_of(self, name: str) -> str:
         if not (serial := name.partition("-")[0]).isdecimal():
@@ -117,7 +121,9 @@ class Store:
 @contextmanager
 def open_store(folder: Path, *, relative: bool) -> Iterator[Store]:
     """`relative` is whether sources are named from some folder. Under both names, each would count twice."""
-    if folder.is_file() or (not (folder / MANIFEST).exists() and any(folder.glob("[!.]*"))):
+    if (folder / MANIFEST).exists():
+        read_manifest(folder)  # a user's own file may have that name
+    elif folder.is_file() or any(folder.glob("[!.]*")):
         raise SpanmillError(
             f"{folder}: this holds something other than tagged documents. Choose a new --out."
         )
@@ -129,9 +135,9 @@ def open_store(folder: Path, *, relative: bool) -> Iterator[Store]:
     try:
         if not (folder / MANIFEST).exists() or not shard_names(folder):
             write_json(folder / MANIFEST, {"format_version": FORMAT_VERSION, "relative": relative})
-        if read_json(folder / MANIFEST)["relative"] != relative:
-            remedy = "Leave it out" if relative else "Give it again"
-            raise SpanmillError(f"{folder}: it was tagged with{'out' * relative} --relative-to. {remedy}.")
+        if read_manifest(folder).get("relative") != relative:
+            how, remedy = ("without", "Leave it out") if relative else ("with", "Give it again")
+            raise SpanmillError(f"{folder}: it was tagged {how} --relative-to. {remedy}.")
         yield Store(folder.resolve())
     finally:
         remove(folder / _STAGING)

@@ -1,6 +1,8 @@
 """The two tables of a tagged archive. Each shard is one file of the same name in either folder."""
 
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any, Literal
 
 import pyarrow as pa
 
@@ -46,12 +48,25 @@ ENTITIES = pa.schema(
         ("tier", pa.string()),  # of a cascade, student or teacher; or the rule that found it
     ]
 )
+Table = Literal["entities", "documents"]
+SCHEMAS: dict[Table, pa.Schema] = {"entities": ENTITIES, "documents": DOCUMENTS}  # in the order of a commit
+
+
+def read_manifest(folder: Path) -> dict[str, Any]:
+    content = read_json(folder / MANIFEST) if (folder / MANIFEST).is_file() else None
+    if not isinstance(content, dict) or not isinstance(content.get("format_version"), int):
+        raise SpanmillError(f"{folder}: no tagged documents here. Name the --out folder of `spanmill tag`.")
+    if content["format_version"] > FORMAT_VERSION:
+        raise SpanmillError(f"{folder}: written by a newer spanmill. Upgrade to read it.")
+    return content
 
 
 def shard_names(folder: Path) -> list[str]:
     """The whole shards of an archive, oldest first. A shard's documents are written last."""
-    if not (folder / MANIFEST).is_file():
-        raise SpanmillError(f"{folder}: no tagged documents here. Name the --out folder of `spanmill tag`.")
-    if read_json(folder / MANIFEST)["format_version"] > FORMAT_VERSION:
-        raise SpanmillError(f"{folder}: written by a newer spanmill. Upgrade to read it.")
+    read_manifest(folder)
     return sorted(path.name for path in (folder / "documents").glob("*.parquet"))
+
+
+def source_tables(names: Iterable[str]) -> list[str]:
+    """Those among the names of an archive's files."""
+    return [name for name in names if name.startswith(f"{SOURCES}/")]

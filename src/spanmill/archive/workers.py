@@ -1,26 +1,21 @@
-"""Decides what runs the shards on this machine, and sees each one through the death of a worker."""
+"""Decides what runs the shards on this machine, and on which back end."""
 
-import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
 from typing import Protocol, TypeVar
 
 from spanmill.archive.children import Child, Children, Crashed
-from spanmill.archive.items import Extracted, Refusal
 from spanmill.archive.shards import Shard
 from spanmill.archive.worker import Job, tag_shard
-from spanmill.archive.writing import ShardWriter, Staged, document_row
+from spanmill.archive.writing import Staged
 from spanmill.errors import SpanmillError
 from spanmill.machine import usable_cores, visible_gpus
 from spanmill.models.backends import exact_backend
 from spanmill.models.choosing import choose_backend, remembered_backend
 from spanmill.models.origin import Origin
 
-log = logging.getLogger(__name__)
-
 T = TypeVar("T")
-_MOST_CRASHES = 20  # in a row; halving a shard down to one bad document takes fewer
 
 
 class Workers(Protocol):
@@ -40,7 +35,8 @@ class LocalWorkers:
     def __init__(self, origin: Origin, count: int | None) -> None:
         envs = worker_environments(origin, count)
         self.children, self.count, self.on_gpu = Children(envs), len(envs), any(envs)
-        self.cores, self.cores_each = usable_cores() if self.on_gpu else self.count, 1
+        self.cores = usable_cores() if self.on_gpu else self.count
+        self.cores_each = 1
 
     def expect(self, shards: int) -> None:
         self.cores_each = max(1, self.cores // max(1, shards))  # one long text gets every core
@@ -53,49 +49,10 @@ class LocalWorkers:
         self.children.close()
 
 
-class Persistent:
-    """Tries a crashed shard again, and then in halves, until one document takes the blame."""
-
-    def __init__(self, workers: Workers, job: Job) -> None:
-        self.workers, self.job, self.crashes = workers, job, 0
-
-    def run(self, shard: Shard) -> list[Staged]:
-        return list(self._attempt(shard, tries=2))
-
-    def _attempt(self, shard: Shard, tries: int) -> Iterator[Staged]:
-        for _ in range(tries):
-            try:
-                staged = self.workers.run(self.job, shard)
-            except Crashed as crash:
-                cause, self.crashes = str(crash), self.crashes + 1
-                log.warning("A worker failed: %s.", cause)
-                if self.crashes > _MOST_CRASHES:
-                    raise SpanmillError(
-                        f"workers keep failing ({cause}). If memory is short, use fewer --workers."
-                    ) from None
-            else:
-                self.crashes = 0
-                yield staged
-                return
-        if len(shard) > 1:
-            for half in (shard[: len(shard) // 2], shard[len(shard) // 2 :]):
-                yield from self._attempt(half, tries=1 if len(half) > 1 else 2)
-            return
-        failure = Extracted(
-            refusal=Refusal("failed", f"Tagging it crashed the worker ({cause}).", retry=True)
-        )
-        with ShardWriter(self.job.staging) as writer:
-            writer.add_documents(
-                [document_row(shard[0], failure, self.job.origin.short_digest, self.job.backend)]
-            )
-        yield writer.staged
-
-
 def worker_environments(origin: Origin, count: int | None) -> list[dict[str, str]]:
     """By default a worker for each GPU, or else for each core."""
-    wants_gpu = visible_gpus() and any(member.spec().settings.uses_gpu() for member in origin.members)
-    if wants_gpu and in_child(_has_cuda):
-        gpus = visible_gpus()
+    gpus = visible_gpus()
+    if gpus and any(member.spec().settings.uses_gpu() for member in origin.members) and in_child(_has_cuda):
         return [{"CUDA_VISIBLE_DEVICES": gpus[n % len(gpus)]} for n in range(count or len(gpus))]
     return [{} for _ in range(count or usable_cores())]
 

@@ -15,10 +15,9 @@ import pyarrow.parquet as pq
 
 from spanmill.archive.items import Extracted
 from spanmill.archive.shards import Document
-from spanmill.archive.tables import DOCUMENTS, ENTITIES
+from spanmill.archive.tables import DOCUMENTS, ENTITIES, SCHEMAS
 from spanmill.models.texts import Entity
 
-SCHEMAS = {"entities": ENTITIES, "documents": DOCUMENTS}  # in the order in which they are committed
 _REPEATING = ["doc_id", "source", "file", "label", "tier", "kind", "status", "extractor", "model", "backend"]
 _ROW_GROUP = 100_000
 
@@ -42,6 +41,7 @@ class ShardWriter:
             "compression": "zstd",
             "use_dictionary": _REPEATING,
             "write_statistics": ["doc_id", "source"],
+            "write_page_checksum": True,
         }
         self.writers = {
             table: pq.ParquetWriter(self.staged.path(table), schema, **options)

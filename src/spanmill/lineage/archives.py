@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from spanmill.archive.run import ArchiveRun
-from spanmill.archive.tables import SOURCES
+from spanmill.archive.tables import source_tables
 from spanmill.lineage.folders import Folder
 from spanmill.lineage.graph import Lineage
 from spanmill.lineage.models import lineage_of
 from spanmill.lineage.recording import begin, end
-from spanmill.lineage.records import Artifact, RunRecord, write_sealed
+from spanmill.lineage.records import Artifact, write_sealed
 from spanmill.machine import device
 from spanmill.models.origin import LINEAGE, MODEL_DIGITS, digest_listing
 
@@ -24,12 +24,10 @@ def recording(work: ArchiveRun, settings: dict[str, Any], *, on_gpu: bool) -> It
     before = folder.load(runs=False) if (folder.path / LINEAGE).exists() else None
     store.digests.trust(before.subject.files if before else {})
     model, digests = lineage_of(work.origin), dict(store.digests.known)
-    earlier = (
-        [one for one in before.parents("model") if one.subject.digest != work.origin.digest] if before else []
-    )
-    models = [*earlier, model]
+    earlier = before.parents("model") if before else []
+    models = [*(one for one in earlier if one.subject.digest != work.origin.digest), model]
     base = work.inputs.listing.base
-    bases = list(dict.fromkeys([*([str(base)] if base else []), *folder.recorded.bases]))
+    bases = list(dict.fromkeys([str(base), *folder.recorded.bases])) if base else folder.recorded.bases
     run = replace(begin("tag"), device=device(child_uses_gpu=on_gpu), first_shard=store.serial + 1)
     write_sealed(folder.run_file(run), replace(run, settings=settings))
     folder.save(_archive(store.digests.known, models, folder.path), bases)
@@ -37,25 +35,23 @@ def recording(work: ArchiveRun, settings: dict[str, Any], *, on_gpu: bool) -> It
     try:
         yield
         used = work.ledger.models()
-        models, finished = [one for one in models if one.subject.digest[:MODEL_DIGITS] in used], True
+        models = [one for one in models if one.subject.digest[:MODEL_DIGITS] in used]
+        finished = True
     finally:
-        folder.save(_archive(store.digests.known, models, folder.path), bases)
+        archive = _archive(store.digests.known, models, folder.path)
+        folder.save(archive, bases)
         store.digests.drop_old_sources()
         if store.digests.known == digests:
             folder.run_file(run).unlink()
         else:
-            run = _ended(run, _archive(store.digests.known, models, folder.path), model, settings)
+            run = end(run, [Lineage.of(archive.subject, [*archive.parents("documents"), model])], settings)
             write_sealed(folder.run_file(run), replace(run, finished=finished, backend=work.summary.backend))
 
 
 def _archive(files: dict[str, str], models: list[Lineage], folder: Path) -> Lineage:
     files = dict(sorted(files.items()))
     # The table of sources stands for the documents, which may be millions.
-    tables = [digest for name, digest in files.items() if name.startswith(f"{SOURCES}/")]
+    tables = [files[name] for name in source_tables(files)]
     sources = [Lineage.of(Artifact(kind="documents", name="source files", digest=one)) for one in tables]
     archive = Artifact(kind="archive", name="tagged documents", digest=digest_listing(files), files=files)
     return Lineage.of(archive, [*sources, *models], folder)
-
-
-def _ended(run: RunRecord, archive: Lineage, model: Lineage, settings: dict[str, Any]) -> RunRecord:
-    return end(run, [Lineage.of(archive.subject, [*archive.parents("documents"), model])], settings)

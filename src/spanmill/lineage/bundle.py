@@ -11,7 +11,8 @@ from spanmill.archive.views.escaping import visible
 from spanmill.errors import SpanmillError
 from spanmill.files import atomic
 from spanmill.lineage import drawing
-from spanmill.lineage.folders import Moves, merged
+from spanmill.lineage.finding import merged
+from spanmill.lineage.folders import Moves
 from spanmill.lineage.records import FORMAT_VERSION
 from spanmill.lineage.verifying import Verification, verify
 
@@ -23,12 +24,11 @@ def export(top: Path, out: Path, moves: Moves = ()) -> Verification:
     if out.is_file() or held not in (set(), {PAGE, DATA}):
         raise SpanmillError(f"{out}: this holds something other than a bundle. Choose a new folder.")
     lineage, checked = merged(top, moves), verify(top, moves)
-    runs = sorted(lineage.runs.values(), key=lambda run: run.started)
+    runs = lineage.runs_in_order()
     environment = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
     environment.finalize = lambda value: visible(value) if type(value) is str else value
-    page = environment.from_string(
-        files(__package__).joinpath("bundle.html.jinja").read_text("utf-8")
-    ).render(
+    template = environment.from_string(files(__package__).joinpath("bundle.html.jinja").read_text("utf-8"))
+    page = template.render(
         title=top.resolve().name,
         artifacts=lineage.artifacts,
         runs=runs,

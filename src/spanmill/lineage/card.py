@@ -18,7 +18,8 @@ pipeline("ner", "THIS_FOLDER", aggregation_strategy="first")("Orla Venn flew to 
 ```
 
 `pipeline` cuts words at hyphens and full stops, and a text at the encoder's length.
-`spanmill tag` does neither."""
+`spanmill tag` does neither. If the encoder was uncased, this layout only approximates how the model read
+letter case, so the original's scores do not carry over."""
 _LIMITS = """It knows only these types, and scores hold only for text like that on which they were measured.
 A model can keep names and words of its training data, and one that prompts an LLM keeps whole sentences.
 Share it only with those who may see them."""
@@ -53,7 +54,8 @@ def _scores(model: Provenance) -> Iterator[str]:
     first = next(iter(model.precision.values()))
     yield escape_markdown(f"Exact matches, on {first.corpus or 'its data'} ({first.split}).")
     counts = [(label, p.gold, p.predicted, p.correct) for label, p in model.precision.items()]
-    counts.append(("All", *map(sum, list(zip(*counts))[1:])))  # type: ignore[arg-type]
+    _, golds, predictions, corrects = zip(*counts)
+    counts.append(("All", sum(golds), sum(predictions), sum(corrects)))
     rows = ["| Type | Mentions | Precision | Recall | F1 |", "|---|--:|--:|--:|--:|"]
     for label, gold, predicted, correct in counts:
         t = tally(gold, predicted, correct, beta=1)

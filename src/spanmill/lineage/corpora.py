@@ -74,11 +74,13 @@ def cache_tokens(corpus: Lineage, train: Examples) -> None:
 
 
 def counts(corpus: Corpus) -> dict[str, Any]:
-    return {
-        split: {"sentences": len(e), "tokens": int(e.bounds[-1]), "entities": e.span_array.counts()}
-        | ({"made": made} if (made := int(is_made(e).sum())) else {})
-        for split, e in corpus.items()
-    }
+    return {split: _counts(examples) for split, examples in corpus.items()}
+
+
+def _counts(examples: Examples) -> dict[str, Any]:
+    tokens, made = int(examples.bounds[-1]), int(is_made(examples).sum())
+    sizes = {"sentences": len(examples), "tokens": tokens, "entities": examples.span_array.counts()}
+    return sizes | {"made": made} if made else sizes
 
 
 def digest_examples(examples: Examples) -> str:

@@ -40,10 +40,8 @@ def _nearest_parents(artifacts: dict[str, Artifact]) -> dict[str, list[str]]:
     nearest = {}
     for key, artifact in artifacts.items():
         farther = {one for parent in artifact.parents for one in ancestors[parent]}
-        nearest[key], ancestors[key] = (
-            [p for p in artifact.parents if p not in farther],
-            farther | {*artifact.parents},
-        )
+        nearest[key] = [parent for parent in artifact.parents if parent not in farther]
+        ancestors[key] = farther | set(artifact.parents)
     return nearest
 
 

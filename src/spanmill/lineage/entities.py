@@ -6,15 +6,16 @@ from typing import Any
 
 import polars as pl
 
+from spanmill.archive.digests import unreadable_sources
 from spanmill.archive.items import MEMBER
-from spanmill.archive.tables import SOURCES
+from spanmill.archive.tables import source_tables
 from spanmill.archive.views.shards import SCORE, open_shards
 from spanmill.errors import SpanmillError
 from spanmill.lineage.graph import Lineage
 from spanmill.lineage.occurrence import Occurrence, occurrence
 from spanmill.lineage.prompts import Exchange, exchanges
 from spanmill.lineage.provenance import Precision, Provenance, provenance
-from spanmill.lineage.records import Artifact, RunRecord
+from spanmill.lineage.records import RunRecord
 from spanmill.models.manifest import OVERLAY
 from spanmill.models.merging import ADDED
 
@@ -62,21 +63,10 @@ def model_of(archive: Lineage, short_digest: str) -> Lineage:
 
 def explain_entity(entity_id: str, folder: Path, archive: Lineage) -> EntityLineage:
     entity, document = _rows(entity_id, folder)
-    model, text, serial = (
-        model_of(archive, document.pop("model")),
-        document.pop("text"),
-        document.pop("shard"),
-    )
+    model = model_of(archive, document.pop("model"))
+    text, shard = document.pop("text"), document.pop("shard")
     finder = _finder(model, entity["tier"] or "")
-    asked, notes = list[Exchange](), []
-    for part in (finder.at(one) for one in finder.all("model") if _prompted(one, finder.subject)):
-        try:
-            asked += exchanges(part, text, entity["start"])
-        except SpanmillError as error:
-            notes.append(f"The prompt and the reply are not at hand. {error}")
-    runs = [
-        run for run in archive.runs.values() if 0 < (run.first_shard or 0) <= int(serial.partition("-")[0])
-    ]
+    asked, notes = _exchanges(finder, text, entity["start"])
     return EntityLineage(
         **entity,
         **document,
@@ -90,19 +80,34 @@ def explain_entity(entity_id: str, folder: Path, archive: Lineage) -> EntityLine
         in_training_data=occurrence(entity["text"], finder),
         exchanges=asked,
         notes=notes,
-        run=max(runs, key=lambda run: run.started, default=None),
+        run=_run_of(shard, archive),
     )
 
 
 def _finder(model: Lineage, tier: str) -> Lineage:
-    facts, part = model.subject.facts, tier
-    if facts["family"] == OVERLAY:
-        part = "rules" if tier.startswith(ADDED) else "model"
-    return _finder(model.at(model.artifacts[facts["parts"][part]]), tier) if part in facts["parts"] else model
+    """The part of a model that found an entity."""
+    name, parts = tier, model.parts()
+    if model.subject.facts["family"] == OVERLAY:
+        name = "rules" if tier.startswith(ADDED) else "model"
+    return _finder(parts[name], tier) if name in parts else model
 
 
-def _prompted(model: Artifact, finder: Artifact) -> bool:
-    return model.facts["family"] == "llm" and model.id in (finder.id, *finder.facts["parts"].values())
+def _exchanges(finder: Lineage, text: str, start: int) -> tuple[list[Exchange], list[str]]:
+    """Those of each language model in it, and a note for each whose are not at hand."""
+    asked, notes = [], []
+    for model in {one.subject.id: one for one in (*finder.parts().values(), finder)}.values():
+        if model.subject.facts["family"] == "llm":
+            try:
+                asked += exchanges(model, text, start)
+            except SpanmillError as error:
+                notes.append(f"The prompt and the reply are not at hand. {error}")
+    return asked, notes
+
+
+def _run_of(shard: str, archive: Lineage) -> RunRecord | None:
+    serial = int(shard.partition("-")[0])
+    earlier = [run for run in archive.runs_in_order() if run.first_shard and run.first_shard <= serial]
+    return earlier[-1] if earlier else None
 
 
 def _rows(entity_id: str, folder: Path) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -110,7 +115,7 @@ def _rows(entity_id: str, folder: Path) -> tuple[dict[str, Any], dict[str, Any]]
     own = pl.col("doc_id") == entity_id.partition("-")[0]
     with open_shards(folder) as shards:
         holders = (
-            shards.names and shards.scan("documents").filter(own).select("shard").collect()["shard"].to_list()
+            shards.scan("documents").filter(own).select("shard").collect()["shard"] if shards.names else []
         )
         for shard in sorted(holders, reverse=True):
             entities = shards.scan("entities", [shard]).filter(own, pl.col("entity_id") == entity_id)
@@ -122,10 +127,10 @@ def _rows(entity_id: str, folder: Path) -> tuple[dict[str, Any], dict[str, Any]]
 
 
 def _file_digest(file: str, folder: Path, archive: Lineage) -> str | None:
-    for table in (folder / name for name in archive.subject.files if name.startswith(f"{SOURCES}/")):
+    for table in (folder / name for name in source_tables(archive.subject.files)):
         try:
             rows = pl.scan_parquet(table.absolute(), glob=False).filter(pl.col("file") == file).collect()
         except (pl.exceptions.PolarsError, OSError):
-            raise SpanmillError(f"{table}: cannot be read. Restore it, or delete it and tag again.") from None
+            raise unreadable_sources(table) from None
         return rows["sha256"].first()  # type: ignore[return-value]
     return None

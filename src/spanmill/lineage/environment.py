@@ -3,6 +3,7 @@
 import platform
 import re
 import subprocess
+from contextlib import suppress
 from importlib import metadata
 
 from spanmill.lineage.records import Code
@@ -27,8 +28,8 @@ def _git(*arguments: str) -> str:
 def library_versions() -> dict[str, str]:
     """Of Python, and of what spanmill requires."""
     required = [line for line in metadata.requires("spanmill") or [] if "dev" not in line.partition(";")[2]]
-    names = sorted(re.split(r"[^\w.-]", line)[0] for line in required)
-    installed = {
-        name: found.version for name in names for found in list(metadata.distributions(name=name))[:1]
-    }
-    return {"python": platform.python_version(), **installed}
+    versions = {"python": platform.python_version()}
+    for name in sorted(re.split(r"[^\w.-]", line)[0] for line in required):
+        with suppress(metadata.PackageNotFoundError):  # an extra
+            versions[name] = metadata.version(name)
+    return versions

@@ -17,7 +17,8 @@ from openlineage.client.transport.file import FileConfig, FileTransport
 from openlineage.client.transport.http import HttpConfig, HttpTransport
 
 from spanmill.errors import SpanmillError
-from spanmill.lineage.folders import Moves, merged
+from spanmill.lineage.finding import merged
+from spanmill.lineage.folders import Moves
 from spanmill.lineage.graph import Lineage
 from spanmill.lineage.records import Artifact, RunRecord
 
@@ -28,9 +29,7 @@ KEY = "OPENLINEAGE_API_KEY"
 def emit(top: Path, to: str, moves: Moves = ()) -> int:
     """Returns the number of events. A run keeps its id, so a second call adds no run to a server."""
     lineage = merged(top, moves)
-    events = [
-        one for run in sorted(lineage.runs.values(), key=lambda r: r.started) for one in _events(run, lineage)
-    ]
+    events = [one for run in lineage.runs_in_order() for one in _events(run, lineage)]
     if not events:
         raise SpanmillError(f"{top}: no manifest of a run is at hand. Copy the hidden folder .runs along.")
     transport = _transport(to)
@@ -38,18 +37,20 @@ def emit(top: Path, to: str, moves: Moves = ()) -> int:
         for one in events:
             transport.emit(one)
     except (OSError, ValueError, RuntimeError) as error:
-        # Their messages repeat the address, which may hold a secret.
-        response = getattr(error, "response", None)
-        cause = (
-            type(error.__cause__ or error).__name__ if response is None else f"status {response.status_code}"
-        )
-        shown = f"{(url := urlsplit(to)).scheme}://{url.netloc.rpartition('@')[2]}" if "://" in to else to
-        raise SpanmillError(
-            f"{shown}: it did not take the events ({cause}). Check --to, and any {KEY}."
-        ) from None
+        raise _not_taken(to, error) from None
     finally:
         transport.close()
     return len(events)
+
+
+def _not_taken(to: str, error: Exception) -> SpanmillError:
+    """The error's own words repeat the address, which may hold a secret."""
+    response = getattr(error, "response", None)
+    cause = type(error.__cause__ or error).__name__ if response is None else f"status {response.status_code}"
+    if "://" in to:
+        url = urlsplit(to)
+        to = f"{url.scheme}://{url.netloc.rpartition('@')[2]}"
+    return SpanmillError(f"{to}: it did not take the events ({cause}). Check --to, and any {KEY}.")
 
 
 def _transport(to: str) -> Transport:
@@ -92,18 +93,14 @@ def _events(run: RunRecord, lineage: Lineage) -> Iterator[event.RunEvent]:
                 eventTime=time,
                 run=event.Run(run.id, facets),
                 job=event.Job(NAMESPACE, run.job.replace(" ", ".")),
-                inputs=[
-                    event.InputDataset(**_dataset(one, lineage.places.get(one.id))) for one in run.inputs
-                ],
-                outputs=[
-                    event.OutputDataset(**_dataset(one, lineage.places.get(one.id))) for one in run.outputs
-                ],
+                inputs=[event.InputDataset(**_dataset(one, lineage)) for one in run.inputs],
+                outputs=[event.OutputDataset(**_dataset(one, lineage)) for one in run.outputs],
             )
 
 
-def _dataset(artifact: Artifact, folder: Path | None) -> dict[str, Any]:
+def _dataset(artifact: Artifact, lineage: Lineage) -> dict[str, Any]:
     facets = {"version": dataset_version_dataset.DatasetVersionDatasetFacet(artifact.digest)}
-    if not folder:
+    if not (folder := lineage.places.get(artifact.id)):
         return {"namespace": NAMESPACE, "name": f"{artifact.kind}/{artifact.name}", "facets": facets}
     path = folder.joinpath(*artifact.files) if len(artifact.files) == 1 else folder
     return {"namespace": "file", "name": str(path), "facets": facets}

@@ -33,9 +33,8 @@ def explain(target: str, folder: Folder) -> EntityLineage | CellLineage:
     lineage = folder.load()
     if lineage.subject.kind == "model":
         raise SpanmillError(f"{folder.path}: this is a model. To explain it, name its folder alone.")
-    return (explain_entity if lineage.subject.kind == "archive" else _cell)(
-        valid_unicode(target), folder.path, lineage
-    )
+    explainer = explain_entity if lineage.subject.kind == "archive" else _cell
+    return explainer(valid_unicode(target), folder.path, lineage)
 
 
 def explain_model(name: str) -> Provenance:
@@ -59,5 +58,5 @@ def _cell(name: str, folder: Path, report: Lineage) -> CellLineage:
         predictions=next((one.subject for one in predictions), None),
         tested_on=next((one.subject for one in scores.parents("corpus")), None),
         models=[provenance(model) for one in predictions for model in one.parents("model")],
-        runs=sorted(scores.runs.values(), key=lambda run: run.started),
+        runs=scores.runs_in_order(),
     )

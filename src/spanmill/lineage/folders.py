@@ -12,7 +12,7 @@ from spanmill.lineage.graph import Lineage
 from spanmill.lineage.provenance import provenance
 from spanmill.lineage.records import Artifact, Graph, Places, RunRecord, read_sealed, write_sealed
 from spanmill.machine import cache_folder
-from spanmill.models.origin import LINEAGE, SEEDS
+from spanmill.models.origin import LINEAGE
 
 RUNS = ".runs"  # facts about runs. No digest of a folder covers it, and DVC ignores it
 PLACES = "places.json"
@@ -39,15 +39,14 @@ class Folder:
 
     def load(self, *, runs: bool = True) -> Lineage:
         if not (self.path / LINEAGE).is_file():
-            raise SpanmillError(_no_lineage(self.path))
+            raise no_lineage(self.path)
         artifacts = {one.id: one for one in read_sealed(self.path / LINEAGE, Graph).artifacts}
         subject = list(artifacts.values())[-1]
         places = {key: place for key, one in artifacts.items() if (place := self._place(one))}
         places[subject.id] = self.path.resolve()
         for key, whole in artifacts.items():
-            if (
-                key in places and not whole.path
-            ):  # outside the pipeline, it outlives the originals of its parts
+            # Outside the pipeline, a model outlives the originals of its parts.
+            if key in places and not whole.path:
                 places |= {part: places[key] / name for name, part in whole.facts.get("parts", {}).items()}
         return Lineage(subject, artifacts, self._runs(artifacts) if runs else {}, places)
 
@@ -79,8 +78,9 @@ class Folder:
         """What was copied along with this folder comes before its original."""
         path = Path(os.path.normpath(recorded))
         for old, new in self.moves:
-            if path.is_relative_to(old := old.resolve()):
-                return [new.resolve() / path.relative_to(old)]
+            for spelling in (old.absolute(), old.resolve()):  # a source may be named through a link
+                if path.is_relative_to(spelling):
+                    return [new.resolve() / path.relative_to(spelling)]
         if self._here == self.recorded.own:
             return [path]
         return [Path(os.path.normpath(f"{self._here}/{os.path.relpath(path, self.recorded.own)}")), path]
@@ -120,7 +120,8 @@ def file_of(lineage: Lineage, artifact: Artifact, name: str) -> Path | None:
     """A catalogue corpus's file may also be in the mirror, or among the downloads."""
     paths = [lineage.places[artifact.id] / name] if artifact.id in lineage.places else []
     if (folder := artifact.facts.get("mirror")) and not artifact.path:
-        paths += [Path(mirror, folder, name)] if (mirror := os.environ.get("SPANMILL_MIRROR")) else []
+        if mirror := os.environ.get("SPANMILL_MIRROR"):
+            paths.append(Path(mirror, folder, name))
         paths.append(cache_folder() / "downloads" / artifact.files[name])
     return next(filter(is_there, paths), None)
 
@@ -129,28 +130,7 @@ def cached_tokens(corpus: Artifact) -> Path:
     return cache_folder() / "tokens" / f"{corpus.facts['digests']['train']}.parquet"
 
 
-def folders_under(top: Path, moves: Moves = ()) -> list[Folder]:
-    """Every folder with a lineage, from `top` down, apart from the parts of a model."""
-    found = []
-    for path, below, files in os.walk(top):
-        below[:] = sorted(
-            name for name in below if name[0] != "." and (LINEAGE not in files or name == SEEDS)
-        )
-        found += [Folder(Path(path), moves)] if LINEAGE in files else []
-    if not found:
-        raise SpanmillError(_no_lineage(top))
-    return found
-
-
-def merged(top: Path, moves: Moves = ()) -> Lineage:
-    """All lineages under `top` as one graph, whose subject is that of the last."""
-    lineages = [folder.load() for folder in folders_under(top, moves)]
-    whole = Lineage.join(lineages)
-    for one in lineages:  # earlier runs made earlier states of an archive
-        states = (a.id for run in one.runs.values() for a in run.outputs if a.kind == "archive")
-        whole.places.update(dict.fromkeys(states, one.places[one.subject.id]))
-    return whole
-
-
-def _no_lineage(path: Path) -> str:
-    return f"{path}: no {LINEAGE} here. Name the folder of a model, a report or tagged documents."
+def no_lineage(path: Path) -> SpanmillError:
+    return SpanmillError(
+        f"{path}: no {LINEAGE} here. Name the folder of a model, a report or tagged documents."
+    )

@@ -40,7 +40,8 @@ class Lineage:
         """The part that leads to one of its artifacts."""
         wanted = {artifact.id}
         for one in reversed(self.artifacts.values()):
-            wanted.update(one.parents if one.id in wanted else ())
+            if one.id in wanted:
+                wanted.update(one.parents)
         return type(self)(
             artifact,
             {key: one for key, one in self.artifacts.items() if key in wanted},
@@ -54,6 +55,13 @@ class Lineage:
 
     def all(self, kind: Kind) -> list[Artifact]:
         return [artifact for artifact in self.artifacts.values() if artifact.kind == kind]
+
+    def parts(self) -> dict[str, Self]:
+        """Of a model that is made of others, by their names in it."""
+        return {name: self.at(self.artifacts[key]) for name, key in self.subject.facts["parts"].items()}
+
+    def runs_in_order(self) -> list[RunRecord]:
+        return sorted(self.runs.values(), key=lambda run: run.started)
 
     @property
     def place(self) -> Path | None:

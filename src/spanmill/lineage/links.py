@@ -8,8 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from spanmill.archive.digests import read_sources
-from spanmill.archive.tables import SOURCES
-from spanmill.archive.writing import SCHEMAS
+from spanmill.archive.tables import SCHEMAS, source_tables
 from spanmill.errors import SpanmillError
 from spanmill.files import digest, files_under
 from spanmill.lineage.folders import Folder, file_of, is_there
@@ -30,8 +29,9 @@ class Link:
 
 
 def check_records(paths: list[Path], seen: set[object]) -> Iterator[Link]:
-    for path in (path.resolve() for path in paths if path.resolve() not in seen):
-        seen.add(path)
+    for path in map(Path.resolve, paths):
+        if not _is_new(path, seen):
+            continue
         try:
             unsealed(path)
         except Altered:
@@ -48,23 +48,36 @@ def check_upstream(lineage: Lineage, seen: set[object]) -> Iterator[Link]:
     ]
     latest = {path: one.files[name] for one, name, path in files}
     for one, name, path in files:
-        if (path, sha256 := one.files[name]) not in seen:
-            seen.add((path, sha256))
-            link = _compare(one.kind, file_of(lineage, one, name), sha256, str(path))
-            # An archive may keep rows of a model that was since trained again, in the same place.
-            replaced = link.status == "changed" and latest[path] != sha256
-            if replaced:
-                link = replace(link, status="missing", note="a later version has replaced it")
-            elif link.status == "changed" and one.kind == "model" and _was_made_anew(path, name):
-                link = replace(link, note="another model was trained in its place. Tag again with that one")
-            yield link
+        if _is_new((path, one.files[name]), seen):
+            yield _check_file(lineage, one, name, path, latest[path])
     for key, one in lineage.artifacts.items():
-        if (key, place := lineage.places.get(key)) not in seen:
-            seen.add((key, place))
-            yield from [] if one.files else _pinned(one)
-            if place and any(is_there(place / name) for name in one.files):
-                yield from (link for link in _present(one, place) if Path(link.path) not in latest)
-                yield from check_records(sorted(place.rglob(LINEAGE)) if one.kind == "model" else [], seen)
+        place = lineage.places.get(key)
+        if not _is_new((key, place), seen):
+            continue
+        if not one.files:
+            yield from _pinned(one)
+        elif place and any(is_there(place / name) for name in one.files):
+            yield from (link for link in _present(one, place) if Path(link.path) not in latest)
+            if one.kind == "model":
+                yield from check_records(sorted(place.rglob(LINEAGE)), seen)
+
+
+def _is_new(key: object, seen: set[object]) -> bool:
+    """What several outputs came from is checked once."""
+    new = key not in seen
+    seen.add(key)
+    return new
+
+
+def _check_file(lineage: Lineage, artifact: Artifact, name: str, path: Path, latest: str) -> Link:
+    link = _compare(artifact.kind, file_of(lineage, artifact, name), artifact.files[name], str(path))
+    if link.status != "changed":
+        return link
+    if latest != artifact.files[name]:  # an archive may keep rows of a model that was since trained again
+        return replace(link, status="missing", note="a later version has replaced it")
+    if artifact.kind == "model" and _was_made_anew(path, name):
+        return replace(link, note="another model was trained in its place. Tag again with that one")
+    return link
 
 
 def _was_made_anew(file: Path, name: str) -> bool:
@@ -105,25 +118,17 @@ def _pinned(artifact: Artifact) -> Iterator[Link]:
     weights = {file: name for file, name in blobs.items() if re.fullmatch("[0-9a-f]{64}", name)}
     yield from (_compare(artifact.kind, file, sha256, str(file)) for file, sha256 in weights.items())
     if not weights:
-        yield Link(
-            "missing",
-            artifact.kind,
-            "@".join(filter(None, [artifact.name, revision])),
-            "it is known by name alone",
-        )
+        name = f"{artifact.name}@{revision}" if revision else artifact.name
+        yield Link("missing", artifact.kind, name, "it is known by name alone")
 
 
-def check_sources(folder: Folder, archive: Artifact) -> Iterator[Link]:
-    for name, expected in archive.files.items():
+def check_sources(folder: Folder, subject: Artifact) -> Iterator[Link]:
+    for name in source_tables(subject.files) if subject.kind == "archive" else []:
         table = folder.path / name
-        if (
-            archive.kind == "archive"
-            and name.startswith(f"{SOURCES}/")
-            and table.is_file()
-            and digest(table) == expected
-        ):
-            for file, sha256 in read_sources(table):
-                if sha256:
-                    yield _compare("source", folder.source(file), sha256, file)
-                else:
-                    yield Link("missing", "source", file, "it was not read as a local file")
+        if not table.is_file() or digest(table) != subject.files[name]:
+            continue  # `check_upstream` names it
+        for file, sha256 in read_sources(table):
+            if sha256:
+                yield _compare("source", folder.source(file), sha256, file)
+            else:
+                yield Link("missing", "source", file, "it was not read as a local file")

@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
+from typing import Any
 
 from spanmill.errors import SpanmillError
 from spanmill.files import digest_json
@@ -67,13 +68,19 @@ def bases(origin: Origin) -> list[Lineage]:
             folder, files = folder_and_files(path)
             found.append(Lineage.of(hashed("base", path.resolve().name, folder, files), place=folder))
         elif "/" in name or name in (settings.get("encoder"), settings.get("model")):
-            after = re.search(rf"{re.escape(name)}@([\w.-]+)", json.dumps(settings))
-            asked = after[1] if after else None if settings.get("start_from") else settings.get("revision")
+            asked = _revision_asked(name, settings)
             snapshot = hub_snapshot(name, asked)
             found.append(_pinned(name, snapshot.name if snapshot else asked, hub=True))
         else:
             found.append(_pinned(name, spec.settings.versions().get(name)))
     return found
+
+
+def _revision_asked(repository: str, settings: dict[str, Any]) -> str | None:
+    """As in `repository@revision`, or else under a key of its own."""
+    if named := re.search(rf"{re.escape(repository)}@([\w.-]+)", json.dumps(settings)):
+        return named[1]
+    return None if settings.get("start_from") else settings.get("revision")
 
 
 def _trained_base(model: Lineage) -> Lineage:

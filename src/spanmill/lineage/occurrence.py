@@ -38,9 +38,9 @@ def occurrence(text: str, model: Lineage) -> Occurrence:
             (corpus.subject.name, None if train is None else train.select(holding).collect().item())
         )
     numbers = [count for _, count in counts]
-    return Occurrence(
-        "yes" if any(numbers) else "unknown" if None in numbers or not numbers else "no", dict(counts)
-    )
+    if any(numbers):
+        return Occurrence("yes", dict(counts))
+    return Occurrence("no" if numbers and None not in numbers else "unknown", dict(counts))
 
 
 def _train_split(corpus: Lineage) -> pl.LazyFrame | None:
@@ -81,13 +81,12 @@ def _read_again(corpus: Lineage, raw: Lineage, files: dict[str, Path]) -> pl.Laz
                 return None
             copy(file, target)
         single = name in files and not source.declared
+        held_out = "validation" in corpus.subject.facts["splits"]
         try:
             splits = source.read(Path(scratch, name if single else ""))
-            held_out = "validation" in corpus.subject.facts["splits"]
-            train = training_splits(splits, corpus.subject.facts["train_sentences"], validation=held_out)[
-                "train"
-            ]
+            splits = training_splits(splits, corpus.subject.facts["train_sentences"], validation=held_out)
         except SpanmillError:
             return None
+    train = splits["train"]
     same = digest_examples(train) == corpus.subject.facts["digests"]["train"]
     return pl.DataFrame(train.table.select(["tokens"])).lazy() if same else None

@@ -90,7 +90,7 @@ def provenance(model: Lineage) -> Provenance:
         made_rows=[MadeRows(**one.facts, files=one.files) for one in model.all("made rows")],
         bases=[Base(base.name, base.facts.get("revision"), base.files) for base in model.all("base")],
         precision=_precision(facts),
-        parts={name: provenance(model.at(model.artifacts[key])) for name, key in facts["parts"].items()},
+        parts={name: provenance(part) for name, part in model.parts().items()},
         run=model.run,
     )
 
@@ -118,9 +118,8 @@ def _corpus(corpus: Lineage) -> TrainingCorpus:
 
 def _precision(facts: dict[str, Any]) -> dict[str, Precision]:
     split = "test" if "test" in facts["measured"] else next(iter(facts["measured"]), "")
-    return {
-        label: Precision(
-            split, facts["measured_on"], 100 * n["correct"] / n["predicted"] if n["predicted"] else None, **n
-        )
-        for label, n in facts["measured"].get(split, {}).items()
-    }
+    precisions = {}
+    for label, counts in facts["measured"].get(split, {}).items():
+        percent = 100 * counts["correct"] / counts["predicted"] if counts["predicted"] else None
+        precisions[label] = Precision(split, facts["measured_on"], percent, **counts)
+    return precisions

@@ -53,7 +53,9 @@ class Code:
     dirty: bool = False
 
     def __str__(self) -> str:
-        return self.commit[:12] + "-dirty" * self.dirty if self.commit else f"spanmill {self.version}"
+        if not self.commit:
+            return f"spanmill {self.version}"
+        return self.commit[:12] + ("-dirty" if self.dirty else "")
 
 
 @dataclass(frozen=True, kw_only=True)

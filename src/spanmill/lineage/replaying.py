@@ -18,7 +18,7 @@ from spanmill.errors import SpanmillError
 from spanmill.lineage.entities import model_of
 from spanmill.lineage.folders import Folder
 from spanmill.lineage.graph import Lineage
-from spanmill.lineage.prompts import open_model
+from spanmill.lineage.reopening import open_model
 from spanmill.models.overlay import open_text_tagger
 from spanmill.parsing import parse
 

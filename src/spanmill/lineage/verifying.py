@@ -1,17 +1,17 @@
 """Finds every folder that has a lineage, and gives one verdict on all their links."""
 
-import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import get_args
 
-from spanmill.archive.tables import MANIFEST
+from spanmill.archive.tables import MANIFEST, SCHEMAS
 from spanmill.files import digest, digest_json
-from spanmill.lineage.folders import RUNS, STAGE_RUNS, Moves, folders_under
+from spanmill.lineage.finding import folders_under, walk
+from spanmill.lineage.folders import RUNS, STAGE_RUNS, Moves
 from spanmill.lineage.links import Link, Status, check_records, check_sources, check_upstream
 from spanmill.lineage.records import Altered
-from spanmill.models.origin import LINEAGE, SEEDS
+from spanmill.models.origin import LINEAGE
 
 
 @dataclass
@@ -57,9 +57,7 @@ def verify(top: Path, moves: Moves = ()) -> Verification:
 
 def _lost_records(top: Path) -> Iterator[Link]:
     """Of folders that spanmill wrote, which could otherwise be changed unseen."""
-    for path, below, files in os.walk(top):
-        if LINEAGE not in files and (MANIFEST in files or (files and RUNS in below)):
-            yield Link("missing", "record", str(Path(path, LINEAGE)), "so its folder cannot be checked")
-        below[:] = sorted(
-            name for name in below if name[0] != "." and (LINEAGE not in files or name == SEEDS)
-        )
+    for path, below, files in walk(top):
+        is_archive = MANIFEST in files and any(table in below for table in SCHEMAS)
+        if LINEAGE not in files and (is_archive or (files and RUNS in below)):
+            yield Link("missing", "record", str(path / LINEAGE), "so its folder cannot be checked")

@@ -24,9 +24,10 @@ def read_compressed(entry: Entry) -> Iterator[Entry]:
     """What is inside keeps the source, since it has no name of its own."""
     kind, name = kind_of(entry.name, entry.head), entry.name
     if named_kind(name) in DECOMPRESSORS:
-        name = name.rpartition(".")[0] + ".tar" * extension_of(name).startswith("t")
+        suffix = ".tar" if extension_of(name).startswith("t") else ""  # as in .tgz
+        name = name.rpartition(".")[0] + suffix
     # A tar.gz is one container, but a gzip of a gzip must count, or it could go on for ever.
-    depth = entry.depth + (entry.size is None)
+    depth = entry.depth + 1 if entry.size is None else entry.depth
     with DECOMPRESSORS[kind](Forward(entry.stream, entry.head)) as stream:
         yield Entry(entry.source, name, metered(stream, entry.limits), None, entry.limits, depth)
 

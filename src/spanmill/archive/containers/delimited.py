@@ -60,7 +60,9 @@ def _header(lines: Iterator[str], delimiters: str, reading: Reading) -> tuple[li
             for names, delimiter in splits:
                 if find_text_column(names, reading):
                     return names, delimiter
-        above, widest = len(filled), widest if len(widest) > 1 else max(widest, filled, key=len)
+        above = len(filled)
+        if len(widest) <= 1:  # a title, so far
+            widest = max(widest, filled, key=len)
     if not widest:
         raise Refused("no_text", "The table has no rows.")
     raise missing_column(reading.text_column or "text", widest, "--text-column")

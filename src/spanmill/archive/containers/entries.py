@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import IO, Any, cast
 
 from spanmill.archive.extractors.characters import without_surrogates
-from spanmill.archive.items import MEMBER, Item, Reading, Refusal, Refused, Status
+from spanmill.archive.items import MEMBER, Item, Reading, Refusal, Refused, Status, without_secrets
 
 MEGABYTE = 1_000_000
 CHUNK = 1 << 16
@@ -133,7 +133,7 @@ class Entry:
 def refusal_for(error: Exception) -> Refusal:
     if isinstance(error, Refused):
         return error.refusal
-    cause = without_surrogates(str(error) or type(error).__name__)
+    cause = without_surrogates(without_secrets(error) or type(error).__name__)
     if _is_corruption(error):
         return Refusal("failed", f"Corrupt or cut short ({cause}). Replace it with a sound copy.")
     return Refusal("failed", f"Reading failed ({cause}). The next run will try again.", retry=True)

@@ -26,7 +26,8 @@ def read_json(entry: Entry) -> Iterator[Item]:
     if entry.name.endswith(DATASET_FILES) and DATASET_KEYS.match(head):
         raise Refused("skipped", "This describes a saved data set, whose rows are in its .arrow files.")
     by_line = not SPANS_LINES.match(head) if named_kind(entry.name) == "jsonl" else RECORD_A_LINE.match(head)
-    return row_items(entry.source, (_lines if by_line else _values)(open_text(entry), reading), reading)
+    read_rows = _lines if by_line else _values
+    return row_items(entry.source, read_rows(open_text(entry), reading), reading)
 
 
 def _lines(text: io.TextIOWrapper, reading: Reading) -> Iterator[Row]:

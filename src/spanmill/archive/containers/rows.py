@@ -82,7 +82,7 @@ def choose_columns(names: Collection[str], reading: Reading) -> tuple[str, str |
 
 
 def missing_column(wanted: str, names: Collection[str], option: str) -> Refused:
-    listed = ", ".join(repr(name[:60]) for name in list(names)[:50]) + ", ..." * (len(names) > 50)
+    listed = ", ".join(repr(name[:60]) for name in list(names)[:50]) + (", ..." if len(names) > 50 else "")
     return Refused("skipped", f"No column {wanted!r} among {listed or 'none'}. Name one with {option}.")
 
 

@@ -6,7 +6,7 @@ from typing import BinaryIO
 from spanmill.archive.containers import archives, arrow, delimited, mail, records
 from spanmill.archive.containers.entries import Entry, Limits, refusal_for
 from spanmill.archive.containers.kinds import HEAD, kind_of
-from spanmill.archive.items import Item, Reading, Refusal, Refused
+from spanmill.archive.items import Item, Reading, Refused
 
 # A container yields documents, and entries that are still to be opened.
 CONTAINERS: dict[str, Callable[[Entry], Iterator[Item | Entry]]] = {
@@ -41,7 +41,7 @@ def _items(entry: Entry) -> Iterator[Item]:
             raise Refused("no_text", "The file is empty.")
         kind = kind_of(entry.name, entry.head)
         if kind not in CONTAINERS:
-            yield Item(entry.source, kind, entry.read())
+            yield Item(entry.source, kind, entry.read(), is_file=entry.is_file)
             return
         for found in CONTAINERS[kind](entry):
             empty = False
@@ -50,8 +50,6 @@ def _items(entry: Entry) -> Iterator[Item]:
             else:
                 yield from _items(found)
         if empty:
-            yield Item(
-                entry.source, kind, refusal=Refusal("no_text", f"This {kind} file holds no documents.")
-            )
+            raise Refused("no_text", f"This {kind} file holds no documents.")
     except Exception as error:  # parsers raise nearly every type on damaged input
         yield Item(entry.source, kind, refusal=refusal_for(error))

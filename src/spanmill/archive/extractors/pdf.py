@@ -96,9 +96,9 @@ def _baseline(layer: pdfium.PdfTextPage, position: int) -> float:
 
 def _hyphen(found: re.Match[str]) -> str:
     text, start, end = found.string, found.start(), found.end()
-    return (
-        "-" if found[0] == "\ufffe" and not _is_one_word(text[start - 1 : start], text[end : end + 1]) else ""
-    )
+    if found[0] != "\ufffe" or _is_one_word(text[start - 1 : start], text[end : end + 1]):
+        return ""
+    return "-"
 
 
 def _is_one_word(before: str, after: str) -> bool:
@@ -114,4 +114,5 @@ def _ended(page: str, following: str) -> str:
 
 
 def _about(numbers: list[int], problem: str) -> str:
-    return f"{problem} on page{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers))}." if numbers else ""
+    pages = "pages" if len(numbers) > 1 else "page"
+    return f"{problem} on {pages} {', '.join(map(str, numbers))}." if numbers else ""

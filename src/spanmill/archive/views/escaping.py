@@ -28,6 +28,6 @@ def visible_json(encoded: str) -> str:
     return _UNSAFE.sub(lambda found: JSON_ESCAPES.get(found[0], found[0]), encoded)
 
 
-def valid_unicode(argument: str) -> str:
-    """Bytes of a command line that are not UTF-8 arrive as surrogates, which Polars refuses."""
-    return argument.encode(errors="backslashreplace").decode()
+def valid_unicode(name: str) -> str:
+    """Bytes of a file name or an argument that are not UTF-8 arrive as surrogates, which Parquet refuses."""
+    return name if name.isascii() else name.encode(errors="backslashreplace").decode()

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import polars as pl
 
-from spanmill.archive.tables import DOCUMENTS, ENTITIES
+from spanmill.archive.tables import SCHEMAS, Table
 from spanmill.archive.views.escaping import ESCAPES, JSON_ESCAPES
-from spanmill.archive.views.shards import Table, open_shards, without
+from spanmill.archive.views.shards import open_shards, without
 
 log = logging.getLogger(__name__)
 
@@ -29,9 +29,7 @@ def json_lines(folder: Path, table: Table) -> Iterator[bytes]:
 
 def csv_lines(folder: Path, table: Table) -> Iterator[bytes]:
     """CSV for a spreadsheet, whose cells cannot hold everything: `json_lines` is the exact form."""
-    columns = [
-        name for name in (ENTITIES if table == "entities" else DOCUMENTS).names if name != "page_starts"
-    ]
+    columns = [name for name in SCHEMAS[table].names if name != "page_starts"]
     header = columns + (["text_cut"] if table == "documents" else [])
     with open_shards(folder):  # a wrong folder must not get a header
         yield codecs.BOM_UTF8 + f"{','.join(header)}\r\n".encode()  # Excel needs the mark to read UTF-8

@@ -4,16 +4,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
 import polars as pl
 
-from spanmill.archive.tables import shard_names
+from spanmill.archive.tables import SCHEMAS, Table, shard_names
 from spanmill.archive.views.escaping import visible
 from spanmill.errors import SpanmillError
 
-Table = Literal["entities", "documents"]
-TABLES: tuple[Table, ...] = ("entities", "documents")
 # By way of text, so that a stored 0.9 does not widen to 0.8999999761581421.
 SCORE = pl.col("score").cast(pl.String).cast(pl.Float64)
 
@@ -61,14 +58,11 @@ def open_shards(folder: Path) -> Iterator[Shards]:
 
 
 def _name_unreadable_file(shards: Shards) -> None:
-    from spanmill.archive.writing import SCHEMAS
-
     for name in shards.names:
-        for table in TABLES:
+        for table, schema in SCHEMAS.items():
             try:
-                shards.scan(table, [name]).select(SCHEMAS[table].names).filter(
-                    pl.col("doc_id").is_not_null()
-                ).collect()
+                rows = shards.scan(table, [name]).select(schema.names)
+                rows.filter(pl.col("doc_id").is_not_null()).collect()
             except (pl.exceptions.PolarsError, OSError) as error:
                 cause = str(error).partition("\n")[0]
                 message = (
@@ -83,6 +77,6 @@ def check_target(target: Path, folder: Path) -> None:
     place = target.resolve()
     if place.exists() and not place.is_file():
         raise SpanmillError(visible(f"{target}: this is a folder or a device. Name a file to write."))
-    in_table = any(place.is_relative_to((folder / table).resolve()) for table in TABLES)
+    in_table = any(place.is_relative_to((folder / table).resolve()) for table in SCHEMAS)
     if in_table or (place.exists() and place.is_relative_to(folder.resolve())):
         raise SpanmillError(visible(f"{target}: this would change the archive. Write outside {folder}."))

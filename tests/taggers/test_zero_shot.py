@@ -5,7 +5,7 @@ import pytest
 import spanmill
 from spanmill import SpanmillError
 from spanmill.lineage.models import lineage_of
-from spanmill.lineage.prompts import open_model
+from spanmill.lineage.reopening import open_model
 from spanmill.phrases import STOP_WORDS, candidates
 from spanmill.taggers.zero_shot.kinds import kinds_of
 from spanmill.taggers.zero_shot.labels import read_labels

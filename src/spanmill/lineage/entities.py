@@ -114,9 +114,9 @@ def _rows(entity_id: str, folder: Path) -> tuple[dict[str, Any], dict[str, Any]]
     """An entity's id starts with its document's, so only one shard's entities are read."""
     own = pl.col("doc_id") == entity_id.partition("-")[0]
     with open_shards(folder) as shards:
-        holders = (
-            shards.scan("documents").filter(own).select("shard").collect()["shard"] if shards.names else []
-        )
+        holders = []
+        if shards.names:
+            holders = shards.scan("documents").filter(own).select("shard").collect()["shard"].to_list()
         for shard in sorted(holders, reverse=True):
             entities = shards.scan("entities", [shard]).filter(own, pl.col("entity_id") == entity_id)
             columns = ["entity_id", "text", "label", SCORE, "start", "end", "page", "tier"]

@@ -1,6 +1,8 @@
 """What the pipeline asks of a tagger before it loads one. A family's `Settings` overrides what differs."""
 
+from importlib import metadata
 from importlib.util import find_spec
+from pathlib import Path
 
 
 class FamilySettings:
@@ -47,3 +49,20 @@ class FamilySettings:
     def reads_unlabelled(self) -> bool:
         """Whether a model depends on `Run.unlabelled`."""
         return not self.needs_labels()
+
+
+def installed_version(name: str | None) -> dict[str, str]:
+    """For `versions`. Empty unless `name` is that of an installed package."""
+    found = metadata.distributions(name=name) if name and "/" not in name else ()
+    return next(({str(name): distribution.version} for distribution in found), {})
+
+
+def missing_pipeline(name: str | None) -> str | None:
+    """For `obstacle`, where a setting names a spaCy pipeline or a path."""
+    if not name or Path(name).exists():
+        return None
+    if name.isidentifier():  # spaCy imports a pipeline by its name
+        return None if installed_version(name) else f"run `python -m spacy download {name}` first."
+    return (
+        f"{name} is neither a folder, a file, nor a spaCy pipeline's name such as en_core_web_lg. Check it."
+    )

@@ -8,7 +8,7 @@ import torch
 from spanmill.neural import loop
 from spanmill.neural.dropout import PooledDropout
 from spanmill.neural.optimizer import Optimizer
-from spanmill.neural.schedule import BaseSchedule
+from spanmill.neural.schedule import Schedule
 from spanmill.runs import Run
 
 
@@ -36,7 +36,7 @@ class Regression:
 
 
 def fit(task, folder, **schedule):
-    loop.fit(task, BaseSchedule(learning_rate=0.01, **schedule), Run(seed=1, threads=1, checkpoints=folder))
+    loop.fit(task, Schedule(learning_rate=0.01, **schedule), Run(seed=1, threads=1, checkpoints=folder))
     return task.network[1].weight
 
 
@@ -68,7 +68,7 @@ def test_small_data_is_repeated_up_to_the_fewest_updates(tmp_path, least, steps)
 
 def test_steps_equal_plain_adamw_with_clipping():
     torch.manual_seed(0)
-    ours, schedule = torch.nn.Linear(3, 2, bias=False), BaseSchedule(learning_rate=0.1, max_grad_norm=2)
+    ours, schedule = torch.nn.Linear(3, 2, bias=False), Schedule(learning_rate=0.1, max_grad_norm=2)
     theirs = copy.deepcopy(ours)
     optimizer = Optimizer(dict(ours.named_parameters()), schedule, lambda name: 1.0)
     plain = torch.optim.AdamW(theirs.parameters(), lr=0.1, weight_decay=schedule.weight_decay)

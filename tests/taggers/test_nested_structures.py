@@ -4,7 +4,6 @@ from dataclasses import replace
 from itertools import chain, combinations, product
 
 import numpy as np
-import pyarrow as pa
 import pytest
 import torch
 from hypothesis import given
@@ -14,7 +13,6 @@ from spanmill import Sentence, Span
 from spanmill.neural.words.text import Text
 from spanmill.schemes import tag_names
 from spanmill.spans import SpanArray, bounds_of
-from spanmill.tables import Examples
 from spanmill.taggers.neural.decoders.base import Types
 from spanmill.taggers.neural.decoders.nested import hypergraph, transitions
 from spanmill.taggers.neural.decoders.nested.base import in_rows
@@ -73,10 +71,6 @@ def words_of(spans):
     return [Sentence(["word"] * length) for length in np.diff(spans.bounds)]
 
 
-def labelled(sentences, spans):
-    return Examples.build(pa.array([word for sentence in sentences for word in sentence.tokens]), spans)
-
-
 def rows_of(spans):
     return Text.of(words_of(spans)).rows(np.arange(len(spans.bounds) - 1), width=7)
 
@@ -116,10 +110,9 @@ def test_depths_and_leaves_follow_containment(trees):
 
 @given(splits().map(forest))
 def test_joint_tags_round_trip(trees):
-    examples = labelled(words_of(trees), trees)
-    inventory = Linearised.inventory(examples, {})
-    decoder = Linearised(1, Types(examples.span_array.labels, 6, len(inventory[0]), inventory))
-    emissions = np.eye(len(inventory))[decoder.targets(examples.span_array, [])]
+    inventory = Linearised.inventory(trees, [], {})
+    decoder = Linearised(1, Types(trees.labels, 6, len(inventory[0]), inventory))
+    emissions = np.eye(len(inventory))[decoder.targets(trees, [])]
     assert decoder.decode(emissions, [], trees.bounds).spans.to_spans() == trees.to_spans()
 
 
@@ -198,7 +191,7 @@ def test_patterns_that_mostly_hold_are_learnt_and_stack():
     )
     sentences = [Sentence(text.split()) for text, _ in lessons]
     spans = array([spans for _, spans in lessons], [len(sentence.tokens) for sentence in sentences])
-    rules = Patterns.inventory(labelled(sentences, spans), {})
+    rules = Patterns.inventory(spans, sentences, {})
     assert rules == [(((True, "X"), (False, "hall")), "Y", 2 / 3), (((True, "Y"), (False, "fair")), "X", 1)]
     decoder, new = Patterns(1, Types(LABELS, 3, 3, rules)), [Sentence(["Bergen", "HALL", "fair"])]
     emissions = 50 * np.eye(len(decoder.head.tags))[decoder.targets(spans, [])[:3]]

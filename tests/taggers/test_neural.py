@@ -193,6 +193,9 @@ def test_a_bad_file_of_vectors_is_named(write, content):
         ({"vectors": "a.vec"}, "nothing reads `vectors`"),
         ({"parser": "en_core_web_sm"}, "nothing reads `parser`"),
         ({"decoder": "characters"}, "reads no words"),
+        ({"decoder": "biafine"}, "unknown decoder 'biafine'. Did you mean 'biaffine'"),
+        ({"layers": ["lstm", "bilstm"]}, "unknown layer 'bilstm'. Did you mean 'lstm'"),
+        ({"representations": ["word"]}, "Did you mean 'words'"),
     ],
 )
 def test_settings_that_do_not_fit_together_are_refused(settings, cause):

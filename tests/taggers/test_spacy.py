@@ -3,10 +3,8 @@ import sys
 import tempfile
 from dataclasses import replace
 from importlib import metadata
-from itertools import chain
 
 import numpy as np
-import pyarrow as pa
 import pytest
 import spacy
 from spacy.language import Language
@@ -17,7 +15,6 @@ from spanmill import Sentence, Span, SpanmillError
 from spanmill.catalog import parse_tagger
 from spanmill.files import files_under
 from spanmill.runs import Run
-from spanmill.spans import SpanArray, bounds_of
 from spanmill.tables import Examples
 from spanmill.taggers.spacy import training
 from spanmill.taggers.spacy.settings import Settings
@@ -48,8 +45,7 @@ def plain_spans(nlp, sentences):
 
 
 def examples_of(sentences, spans):
-    array = SpanArray.from_spans(spans, bounds_of(map(len, sentences)))
-    return Examples.build(pa.array(chain.from_iterable(sentences)), array)
+    return Examples.of(list(map(Sentence, sentences)), spans)
 
 
 def train_on(examples, tmp_path, **settings):
@@ -153,6 +149,7 @@ def test_what_is_not_installed_is_named_with_its_command(key, vectors, tmp_path,
     (tmp_path / "en_own_lg-1.2.dist-info/METADATA").write_text("Name: en_own_lg\nVersion: 1.2\n")
     monkeypatch.syspath_prepend(tmp_path)
     assert settings.obstacle() is None and settings.versions() == {"en_own_lg": "1.2"}
+    assert "such as en_core_web_lg" in replace(settings, **{key: "en-own-lg"}).obstacle()  # as pip spells it
 
 
 @needs_extra

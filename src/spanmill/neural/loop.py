@@ -16,7 +16,7 @@ from spanmill.engine.batching import shuffled_batches
 from spanmill.files import atomic
 from spanmill.neural.dropout import use_pooled_dropout
 from spanmill.neural.optimizer import Optimizer
-from spanmill.neural.schedule import BaseSchedule
+from spanmill.neural.schedule import Schedule
 from spanmill.runs import Run
 from spanmill.spans import Ints
 
@@ -55,7 +55,7 @@ class Progress:
         return int(np.argmax(self.scores[::-1])) if self.scores else 0
 
 
-def fit(task: Task, schedule: BaseSchedule, run: Run) -> None:
+def fit(task: Task, schedule: Schedule, run: Run) -> None:
     """Train `task.network`, and leave it with the weights of its best epoch."""
     # Without these, CUDA sums in an order that varies from run to run.
     os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")
@@ -68,7 +68,7 @@ def fit(task: Task, schedule: BaseSchedule, run: Run) -> None:
 
 
 class _Loop:
-    def __init__(self, task: Task, schedule: BaseSchedule, run: Run) -> None:
+    def __init__(self, task: Task, schedule: Schedule, run: Run) -> None:
         self.task, self.schedule, self.seed = task, schedule, run.seed
         use_pooled_dropout(task.network)
         self.trained = {name: p for name, p in task.network.named_parameters() if p.requires_grad}
@@ -99,7 +99,8 @@ class _Loop:
         progress = self.progress
         random = np.random.default_rng([self.seed, progress.epoch])
         batches = shuffled_batches(self.task.lengths, self.budget, random)
-        while 0 < len(batches) < (least := ceil(self.schedule.min_updates / self.schedule.epochs)):
+        least = ceil(self.schedule.min_updates / self.schedule.epochs)
+        while 0 < len(batches) < least:
             batches += shuffled_batches(self.task.lengths, self.budget, random)[: least - len(batches)]
         seeds = random.integers(1 << 62, size=len(batches)).tolist()
         self.task.network.train()

@@ -7,7 +7,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from spanmill.neural.schedule import BaseSchedule
+from spanmill.neural.schedule import Schedule
 
 
 class Optimizer:
@@ -16,9 +16,7 @@ class Optimizer:
     Their gradients are allocated once. On a CPU, fresh ones cost a third of each step in page faults.
     """
 
-    def __init__(
-        self, weights: dict[str, nn.Parameter], schedule: BaseSchedule, factor: Callable[[str], float]
-    ):
+    def __init__(self, weights: dict[str, nn.Parameter], schedule: Schedule, factor: Callable[[str], float]):
         self.weights, self.schedule = weights, schedule
         self.exact = {name: weight.detach().float() for name, weight in weights.items()}
         self.gradients = {name: torch.zeros_like(exact) for name, exact in self.exact.items()}
@@ -27,7 +25,8 @@ class Optimizer:
         ]
         groups: dict[tuple[float, float], list[Tensor]] = {}
         for name, exact in self.exact.items():
-            groups.setdefault((factor(name), schedule.weight_decay * (exact.ndim > 1)), []).append(exact)
+            decay = schedule.weight_decay if exact.ndim > 1 else 0.0
+            groups.setdefault((factor(name), decay), []).append(exact)
         settings = [{"params": group, "factor": f, "weight_decay": d} for (f, d), group in groups.items()]
         self.adam = torch.optim.AdamW(settings, fused=True)
 

@@ -1,13 +1,13 @@
 """The settings of the training loop, which a family's settings extend. Imports no torch."""
 
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated
 
 from annotated_types import Ge, Gt, Interval
 
 
 @dataclass(frozen=True, kw_only=True)
-class BaseSchedule:
+class Schedule:
     epochs: Annotated[int, Ge(1)] = 5
     min_updates: Annotated[int, Ge(0)] = 0  # in all; an epoch goes over small data again to reach its share
     patience: Annotated[int, Ge(1)] = 3  # epochs without a better validation F1 before training stops
@@ -20,11 +20,3 @@ class BaseSchedule:
     def rate(self, progress: float) -> float:
         """The share of the learning rate to use when this share of training is done."""
         return min(progress / self.warmup, (1 - progress) / (1 - self.warmup))
-
-
-@dataclass(frozen=True, kw_only=True)
-class Schedule(BaseSchedule):
-    """For a family whose models run on other back ends too, as `taggers.protocol.Encoder` describes."""
-
-    min_updates: Annotated[int, Ge(0)] = 250
-    precision: Literal["auto", "bf16", "fp32"] = "auto"

@@ -1,44 +1,34 @@
 from dataclasses import dataclass, field
-from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, Literal
 
 from annotated_types import Ge, Gt, Interval, MinLen
 
-from spanmill.family import FamilySettings
-from spanmill.neural.schedule import BaseSchedule
+from spanmill.errors import unknown_name
+from spanmill.family import FamilySettings, installed_version, missing_pipeline
+from spanmill.neural.schedule import Schedule
 
-Representation = Literal[
-    "words",
-    "vectors",
-    "one-hot",
-    "tf-idf",
-    "case",
-    "affixes",
-    "character-cnn",
-    "character-lstm",
-    "phonology",
-    "bytes",
-    "transformer",
-    "symbols",
-]
-ContextEncoder = Literal["cnn", "lstm", "gru", "gcn"]
-FlatDecoder = Literal["softmax", "crf", "pointer", "characters"]
-NestedDecoder = Literal[
-    "patterns", "pyramid", "biaffine", "boundaries", "hypergraph", "transitions", "linearised", "reading"
-]
+_REPRESENTATIONS = (
+    *("words", "vectors", "one-hot", "tf-idf", "case", "affixes", "character-cnn", "character-lstm"),
+    *("phonology", "bytes", "transformer", "symbols"),
+)
+_LAYERS = ("cnn", "lstm", "gru", "gcn")
+_DECODERS = (
+    *("softmax", "crf", "pointer", "characters"),
+    *("patterns", "pyramid", "biaffine", "boundaries", "hypergraph", "transitions", "linearised", "reading"),
+)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings(BaseSchedule, FamilySettings):
+class Settings(Schedule, FamilySettings):
     """Representations, context encoders and a decoder (Li et al. 2020). By default, Ma and Hovy's (2016)."""
 
-    representations: Annotated[list[Representation], MinLen(1)] = field(
+    representations: Annotated[list[str], MinLen(1)] = field(
         default_factory=lambda: ["words", "character-cnn"]
     )
-    layers: list[ContextEncoder] = field(default_factory=lambda: ["lstm"])  # from the lowest up
-    decoder: Literal[FlatDecoder, NestedDecoder] = "crf"
+    layers: list[str] = field(default_factory=lambda: ["lstm"])  # from the lowest up
+    decoder: str = "crf"
     vectors: str | None = None  # a file, or a spaCy pipeline or its folder
     encoder: str | None = None  # a Hub id or a folder, for `transformer`
     revision: str | None = None  # the Hub commit of the encoder
@@ -56,6 +46,13 @@ class Settings(BaseSchedule, FamilySettings):
     warmup: Annotated[float, Interval(gt=0, lt=1)] = 0.03
 
     def __post_init__(self) -> None:
+        for kind, names, known in (
+            ("representation", self.representations, _REPRESENTATIONS),
+            ("layer", self.layers, _LAYERS),
+            ("decoder", [self.decoder], _DECODERS),
+        ):
+            if unknown := [name for name in names if name not in known]:
+                raise ValueError(unknown_name(kind, unknown[0], known))
         for part, key in (("vectors", "vectors"), ("transformer", "encoder")):
             if part in self.representations and not getattr(self, key):
                 raise ValueError(f"`representations` lists {part}. Say which in `{key}`, or take it out.")
@@ -72,10 +69,8 @@ class Settings(BaseSchedule, FamilySettings):
         return {"epitran": "epitran"} if "phonology" in self.representations else {}
 
     def obstacle(self) -> str | None:
-        for name in filter(None, (self.vectors, self.parser)):
-            if not Path(name).exists() and not _version(name):
-                download = f"run `python -m spacy download {name}` first."
-                return download if name.isidentifier() else f"{name} does not exist. Check the path."
+        if missing := missing_pipeline(self.vectors) or missing_pipeline(self.parser):
+            return missing
         if self.vectors and Path(self.vectors).is_file() and not find_spec("gensim"):
             return "run `pip install gensim` first, which reads the file of vectors."
         return self.loading_obstacle()
@@ -88,7 +83,7 @@ class Settings(BaseSchedule, FamilySettings):
         return [self.vectors, self.encoder, self.parser]
 
     def versions(self) -> dict[str, str]:
-        return {name: version for name in (self.vectors, self.parser) if name and (version := _version(name))}
+        return installed_version(self.vectors) | installed_version(self.parser)
 
     def uses_gpu(self) -> bool:
         return True
@@ -102,8 +97,3 @@ class Settings(BaseSchedule, FamilySettings):
         layers = " + ".join(self.layers).upper() or "no context encoder"
         parse = f" on {Path(self.parser).name}'s parse" if self.parser else ""
         return f"{read}, {layers}{parse}, {self.decoder} decoder"
-
-
-def _version(package: str) -> str | None:
-    found = metadata.distributions(name=package) if package.isidentifier() else ()
-    return next((distribution.version for distribution in found), None)

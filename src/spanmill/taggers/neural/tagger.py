@@ -21,7 +21,7 @@ from spanmill.scoring.matching import micro_f1
 from spanmill.spans import Ints, Sentence, Span, SpanArray, bounds_of
 from spanmill.tables import Examples
 from spanmill.taggers.neural.decoders.base import Types
-from spanmill.taggers.neural.decoders.choice import DECODERS, types_of
+from spanmill.taggers.neural.decoders.choice import DECODERS, mentions_for, types_of
 from spanmill.taggers.neural.network import Network
 from spanmill.taggers.neural.settings import Settings
 from spanmill.taggers.neural.sources import Sources
@@ -40,10 +40,11 @@ class Tagger:
     def train(cls, settings: Settings, train: Examples, validation: Examples, run: Run) -> Self:
         torch.set_num_threads(run.threads)
         torch.manual_seed(run.seed)
-        lexicon = Lexicon.of(DECODERS[settings.decoder].units(train.sentences()))
-        types = types_of(settings, train, run.descriptions)
+        decoder, sentences = DECODERS[settings.decoder], train.sentences()
+        lexicon, mentions = Lexicon.of(decoder.units(sentences)), mentions_for(decoder, train.span_array)
+        types = types_of(decoder, mentions, sentences, run.descriptions)
         tagger = cls(settings, lexicon, types, Sources.fetch(settings), run.threads)
-        fit(Lessons(tagger, train, validation), settings, run)
+        fit(Lessons(tagger, sentences, mentions, validation), settings, run)
         return tagger
 
     def tag(self, sentences: Sequence[Sentence]) -> list[tuple[Span, ...]]:
@@ -83,12 +84,14 @@ class Tagger:
 class Lessons:
     """A tagger and its data, as a task for the training loop."""
 
-    def __init__(self, tagger: Tagger, train: Examples, validation: Examples) -> None:
-        self.tagger, sentences = tagger, train.sentences()
+    def __init__(
+        self, tagger: Tagger, sentences: Sequence[Sentence], mentions: SpanArray, validation: Examples
+    ) -> None:
+        self.tagger = tagger
         self.network: nn.Module = tagger.network
         self.text = tagger.text(sentences)
         self.encode = tagger.network.train().encoder.read(self.text)
-        self.lesson = tagger.network.decoder.lesson(train.span_array, sentences)
+        self.lesson = tagger.network.decoder.lesson(mentions, sentences)
         self.filled = np.flatnonzero(np.diff(self.text.bounds))
         self.lengths = np.diff(self.text.bounds)[self.filled]
         self.validation, self.validation_gold = validation.sentences(), validation.span_array

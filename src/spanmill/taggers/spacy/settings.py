@@ -1,11 +1,10 @@
 from dataclasses import dataclass
-from importlib import metadata
 from pathlib import Path
 from typing import Annotated
 
 from annotated_types import Ge, Gt, Interval
 
-from spanmill.family import FamilySettings
+from spanmill.family import FamilySettings, installed_version, missing_pipeline
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,12 +30,7 @@ class Settings(FamilySettings):
         return {"spacy": "spacy"} | ({"spacy_transformers": "spacy-transformers"} if self.encoder else {})
 
     def obstacle(self) -> str | None:
-        name = self.pipeline or self.vectors
-        if not name or Path(name).exists() or _version(name):
-            return self.loading_obstacle()
-        if name.isidentifier():
-            return f"run `python -m spacy download {name}` first."
-        return f"{name} is neither a folder nor an installed spaCy pipeline. Check the path."
+        return missing_pipeline(self.pipeline or self.vectors) or self.loading_obstacle()
 
     def loading_obstacle(self) -> str | None:
         """A saved model has its own copy of the vectors or the pipeline."""
@@ -46,8 +40,7 @@ class Settings(FamilySettings):
         return [self.pipeline, self.vectors, self.encoder]
 
     def versions(self) -> dict[str, str]:
-        name = "spacy-transformers" if self.encoder else self.pipeline or self.vectors
-        return {name: version} if name and (version := _version(name)) else {}
+        return installed_version("spacy-transformers" if self.encoder else self.pipeline or self.vectors)
 
     def uses_gpu(self) -> bool:
         return bool(self.encoder)
@@ -63,10 +56,3 @@ class Settings(FamilySettings):
         if self.vectors:
             return f"spaCy's CNN over the vectors of {Path(self.vectors).name}"
         return "spaCy's small CNN, trained from scratch"
-
-
-def _version(package: str) -> str | None:
-    try:
-        return metadata.version(package) if "/" not in package else None
-    except metadata.PackageNotFoundError:
-        return None

@@ -11,6 +11,8 @@ from spanmill.neural.settings import EncoderSettings
 class Settings(Schedule, EncoderSettings):
     """A fine-tuned encoder that tags each word by its first piece (Devlin et al. 2019)."""
 
+    min_updates: Annotated[int, Ge(0)] = 250
+    precision: Literal["auto", "bf16", "fp32"] = "auto"
     head: Literal["softmax", "crf"] = "softmax"
     scheme: Literal["IOBES", "BIO"] = "IOBES"
     context: Annotated[int, Ge(0)] = 0  # pieces of the document on each side (Schweter and Akbik 2020)

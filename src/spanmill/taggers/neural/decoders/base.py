@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import torch
@@ -12,7 +12,6 @@ from spanmill.chain import Chains
 from spanmill.neural.words.encoder import Batches, by_token
 from spanmill.neural.words.text import Rows
 from spanmill.spans import Floats, Ints, Sentence, SpanArray
-from spanmill.tables import Examples
 
 Loss = Callable[[Tensor, Rows], Tensor]  # from a batch's vectors; summed over the batch
 
@@ -28,13 +27,18 @@ class Types:
 
 
 class Decoder(nn.Module):
+    nests: ClassVar[bool] = False  # if so, the mentions that it is given are a `forest`
+    one_type_an_extent: ClassVar[bool] = False  # of those that nest
+
     @staticmethod
     def units(sentences: Sequence[Sentence]) -> Sequence[Sentence]:
         """The sentences as the encoder reads them. To a decoder, a token is one of these units."""
         return sentences
 
     @staticmethod
-    def inventory(train: Examples, descriptions: dict[str, str]) -> Sequence[Any]:
+    def inventory(
+        mentions: SpanArray, sentences: Sequence[Sentence], descriptions: dict[str, str]
+    ) -> Sequence[Any]:
         """What else must be known before the network is built. It is saved as JSON."""
         return ()
 

@@ -1,13 +1,13 @@
 """The decoders by name."""
 
 import logging
-from typing import Any, get_args
+from collections.abc import Sequence
+from typing import Any
 
 from spanmill.neural.heads import CrfHead, SoftmaxHead
 from spanmill.neural.words.encoder import WordEncoder
 from spanmill.schemes import tag_names
-from spanmill.spans import SpanArray
-from spanmill.tables import Examples
+from spanmill.spans import Sentence, SpanArray
 from spanmill.taggers.neural.decoders.base import Decoder, Types
 from spanmill.taggers.neural.decoders.characters import CharacterTags
 from spanmill.taggers.neural.decoders.nested.boundaries import Boundaries
@@ -20,7 +20,7 @@ from spanmill.taggers.neural.decoders.nested.reading import Reading
 from spanmill.taggers.neural.decoders.nested.transitions import Transitions
 from spanmill.taggers.neural.decoders.pointer import Pointer
 from spanmill.taggers.neural.decoders.tags import WordTags
-from spanmill.taggers.neural.settings import NestedDecoder, Settings
+from spanmill.taggers.neural.settings import Settings
 
 log = logging.getLogger(__name__)
 
@@ -38,31 +38,34 @@ DECODERS: dict[str, Any] = {
     "linearised": Linearised,
     "reading": Reading,
 }
-_ONE_TYPE_AN_EXTENT = ("pyramid", "biaffine", "boundaries")
 
 
-def types_of(settings: Settings, train: Examples, descriptions: dict[str, str]) -> Types:
-    mentions, trees = train.span_array, forest(train.span_array)
-    if settings.decoder in get_args(NestedDecoder):
-        _say_what_is_not_learnt(settings.decoder, mentions, trees)
-    return Types(
-        labels=mentions.labels,
-        longest=int((mentions.ends - mentions.starts).max(initial=1)),
-        depth=int(levels(trees).max(initial=0)) + 1,
-        inventory=DECODERS[settings.decoder].inventory(train, descriptions),
-    )
-
-
-def _say_what_is_not_learnt(decoder: str, mentions: SpanArray, trees: SpanArray) -> None:
-    if crossing := len(mentions) - len(trees):
+def mentions_for(decoder: type[Decoder], gold: SpanArray) -> SpanArray:
+    """Those that it is given to learn. Says how many a nested decoder cannot."""
+    if not decoder.nests:
+        return gold
+    trees = forest(gold)
+    if crossing := len(gold) - len(trees):
         log.warning("%s mentions cross an earlier one, and are not learnt.", f"{crossing:,}")
     shared = int(((trees.starts[1:] == trees.starts[:-1]) & (trees.ends[1:] == trees.ends[:-1])).sum())
-    if shared and decoder in _ONE_TYPE_AN_EXTENT:
+    if shared and decoder.one_type_an_extent:
         log.warning(
             "%s mentions have the same words as one of another type, and are not learnt. "
             "The hypergraph decoder learns both.",
             f"{shared:,}",
         )
+    return trees
+
+
+def types_of(
+    decoder: type[Decoder], mentions: SpanArray, sentences: Sequence[Sentence], descriptions: dict[str, str]
+) -> Types:
+    return Types(
+        labels=mentions.labels,
+        longest=int((mentions.ends - mentions.starts).max(initial=1)),
+        depth=int(levels(mentions).max(initial=0)) + 1 if decoder.nests else 1,
+        inventory=decoder.inventory(mentions, sentences, descriptions),
+    )
 
 
 def decoder_for(settings: Settings, encoder: WordEncoder, types: Types) -> Decoder:

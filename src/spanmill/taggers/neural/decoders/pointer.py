@@ -63,9 +63,8 @@ class Pointer(TokenDecoder):
             sure_of_end, ahead = self._ends(openings, keys, starts, rows).softmax(dim=1).cpu().max(dim=1)
             here = starts + ahead.numpy() + 1
             sure_of_type, types = self._types(openings, vectors, here - 1).softmax(dim=1).cpu().max(dim=1)
-            found[starts[active]] = np.column_stack([here - starts, types, sure_of_end * sure_of_type])[
-                active
-            ]
+            segments = np.column_stack([here - starts, types, sure_of_end * sure_of_type])
+            found[starts[active]] = segments[active]
         return torch.from_numpy(found).view(*rows.real.shape, 3)
 
     def decode(self, found: Floats, sentences: Sequence[Sentence], bounds: Ints) -> Chains:

@@ -32,6 +32,8 @@ class Found(NamedTuple):
 class SpanDecoder(Decoder):
     """`forward(vectors, rows)` gives `Found`. There and in `loss`, positions count through padded rows."""
 
+    nests = True
+
     def __init__(self, types: Types) -> None:
         super().__init__()
         self.types = types
@@ -40,8 +42,7 @@ class SpanDecoder(Decoder):
         raise NotImplementedError
 
     def lesson(self, mentions: SpanArray, sentences: Sequence[Sentence]) -> Loss:
-        trees = forest(mentions)
-        return lambda vectors, rows: self.loss(vectors, rows, in_rows(trees, rows))
+        return lambda vectors, rows: self.loss(vectors, rows, in_rows(mentions, rows))
 
     def find(self, batches: Batches, sentences: Sequence[Sentence], bounds: Ints) -> Chains:
         parts, certainty = [], np.ones(len(sentences), np.float32)

@@ -9,14 +9,14 @@ from spanmill.spans import Ints, Mask, SpanArray, bounds_of, concatenated_ranges
 from spanmill.taggers.neural.decoders.base import Types, least_of_each
 from spanmill.taggers.neural.decoders.nested.base import DROPOUT, HIDDEN, Found, SpanDecoder, as_array, beside
 
-_CANDIDATE = (
-    -3.0
-)  # the least logit of a boundary, about 5%; the classifier learns to reject what this lets in
+_CANDIDATE = -3.0  # the least logit of a boundary, about 5%; the classifier rejects what this lets in
 _BLOCK = 128  # of pairs in tagging. One shape for all keeps a pair's numbers free of its mates
 
 
 class Boundaries(SpanDecoder):
-    """Type 0 is none. An extent has one type at most."""
+    """Type 0 is none."""
+
+    one_type_an_extent = True
 
     def __init__(self, width: int, types: Types) -> None:
         super().__init__(types)
@@ -34,10 +34,8 @@ class Boundaries(SpanDecoder):
         starts, ends = self._pairs((as_array(logits) > _CANDIDATE) | (wanted > 0).reshape(logits.shape), rows)
         chart = np.zeros((rows.real.size, self.types.longest), np.int64)
         chart[gold.starts, gold.ends - gold.starts - 1] = 1 + gold.codes
-        real, types = (
-            beside(logits, rows.real.reshape(-1, 1)),
-            beside(logits, chart[starts, ends - starts - 1]),
-        )
+        real = beside(logits, rows.real.reshape(-1, 1))
+        types = beside(logits, chart[starts, ends - starts - 1])
         detecting = nn.functional.binary_cross_entropy_with_logits(
             logits.flatten(0, 1), beside(logits, wanted), real, reduction="sum"
         )

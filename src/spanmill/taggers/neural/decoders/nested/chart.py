@@ -17,7 +17,9 @@ _RARE = -4.0  # the first score of each type, since few spans are mentions
 
 
 class Chart(SpanDecoder):
-    """Type 0 is none. An extent has one type at most."""
+    """Type 0 is none."""
+
+    one_type_an_extent = True
 
     def scores(self, vectors: Tensor, rows: Rows, lasts: Ints, real: Mask) -> Tensor:
         """(row, first word, length - 1, type), for the spans of `band`."""
@@ -74,11 +76,8 @@ class Pyramid(Chart):
 
     def __init__(self, width: int, types: Types) -> None:
         super().__init__(types)
-        self.entry, self.norm, self.dropout = (
-            nn.Linear(width, HIDDEN),
-            nn.LayerNorm(HIDDEN),
-            nn.Dropout(DROPOUT),
-        )
+        self.entry = nn.Linear(width, HIDDEN)
+        self.norm, self.dropout = nn.LayerNorm(HIDDEN), nn.Dropout(DROPOUT)
         self.lstm = Recurrent(nn.LSTM, HIDDEN, HIDDEN // 2)
         self.merge = nn.Sequential(nn.Linear(2 * HIDDEN, HIDDEN), nn.GELU())
         self.classify = nn.Linear(HIDDEN, len(types.labels))

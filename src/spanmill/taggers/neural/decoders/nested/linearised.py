@@ -9,7 +9,6 @@ from spanmill.errors import SpanmillError
 from spanmill.neural.heads import CrfHead
 from spanmill.schemes import Tags, encode, tag_names
 from spanmill.spans import Floats, Ints, Sentence, SpanArray
-from spanmill.tables import Examples
 from spanmill.taggers.neural.decoders.base import Types
 from spanmill.taggers.neural.decoders.nested.forest import forest, joined, levels
 from spanmill.taggers.neural.decoders.tags import WordTags
@@ -20,6 +19,8 @@ _MOST_TAGS = 2000  # a word costs their square
 class Linearised(WordTags):
     """It knows only the joint tags that occur in training."""
 
+    nests = True
+
     def __init__(self, width: int, types: Types) -> None:
         self.names, self.joint = tag_names(types.labels, "IOBES"), np.array(types.inventory)
         with_edge = np.vstack([self.joint, np.full(types.depth, len(self.names))])
@@ -28,8 +29,10 @@ class Linearised(WordTags):
         super().__init__(CrfHead(width, joint_names, penalty), "IOBES")
 
     @staticmethod
-    def inventory(train: Examples, descriptions: dict[str, str]) -> Sequence[list[int]]:
-        joint = np.unique(np.pad(_by_depth(train.span_array), ((1, 0), (0, 0))), axis=0)  # with all outside
+    def inventory(
+        mentions: SpanArray, sentences: Sequence[Sentence], descriptions: dict[str, str]
+    ) -> Sequence[list[int]]:
+        joint = np.unique(np.pad(_by_depth(mentions), ((1, 0), (0, 0))), axis=0)  # with all outside
         if len(joint) > _MOST_TAGS:
             raise SpanmillError(
                 f"these mentions need {len(joint):,} joint tags, and the linearised decoder takes "
@@ -47,9 +50,8 @@ class Linearised(WordTags):
         return Chains(forest(joined([layer.spans for layer in layers])), layers[0].certainty)
 
 
-def _by_depth(mentions: SpanArray) -> Ints:
+def _by_depth(trees: SpanArray) -> Ints:
     """IOBES codes, as (token, depth)."""
-    trees = forest(mentions)
     depth = levels(trees)
     return np.column_stack(
         [encode(trees[depth == d], "IOBES").codes for d in range(depth.max(initial=0) + 1)]

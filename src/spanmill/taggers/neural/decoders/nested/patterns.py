@@ -11,7 +11,6 @@ from spanmill.chain import Chains
 from spanmill.neural.heads import CrfHead
 from spanmill.schemes import tag_names
 from spanmill.spans import Floats, Ints, Sentence, Span, SpanArray
-from spanmill.tables import Examples
 from spanmill.taggers.neural.decoders.base import Types
 from spanmill.taggers.neural.decoders.nested.forest import forest, leaves
 from spanmill.taggers.neural.decoders.tags import WordTags
@@ -21,15 +20,19 @@ _LEAST_COUNT, _LEAST_PRECISION = 2, 0.5
 
 
 class Patterns(WordTags):
+    nests = True
+
     def __init__(self, width: int, types: Types) -> None:
         super().__init__(CrfHead(width, tag_names(types.labels, "IOBES")), "IOBES")
         self.rules = {tuple(map(tuple, parts)): (label, share) for parts, label, share in types.inventory}
         self.matcher, self.depth = Matcher(self.rules), types.depth
 
     @staticmethod
-    def inventory(train: Examples, descriptions: dict[str, str]) -> Sequence[Any]:
+    def inventory(
+        mentions: SpanArray, sentences: Sequence[Sentence], descriptions: dict[str, str]
+    ) -> Sequence[Any]:
         """Each rule's pattern, its type and its precision."""
-        labelled = list(zip(train.sentences(), forest(train.span_array).to_spans()))
+        labelled = list(zip(sentences, mentions.to_spans()))
         built = Counter(rule for sentence, spans in labelled for rule in _rules_of(sentence, spans))
         matcher = Matcher(pattern for (pattern, _), count in built.items() if count >= _LEAST_COUNT)
         matched = Counter(pattern for example in labelled for pattern, *_ in matcher.matches(*example))
@@ -39,7 +42,7 @@ class Patterns(WordTags):
         return sorted((*rule, share) for rule, share in frequent if share > _LEAST_PRECISION)
 
     def targets(self, mentions: SpanArray, sentences: Sequence[Sentence]) -> Ints:
-        return super().targets(leaves(forest(mentions)), sentences)
+        return super().targets(leaves(mentions), sentences)
 
     def decode(self, found: Floats, sentences: Sequence[Sentence], bounds: Ints) -> Chains:
         inner = super().decode(found, sentences, bounds)

@@ -14,7 +14,6 @@ from spanmill.chain import FORBIDDEN
 from spanmill.neural.words.encoder import WordEncoder
 from spanmill.neural.words.text import Rows, Text, take
 from spanmill.spans import Mask, Sentence, SpanArray
-from spanmill.tables import Examples
 from spanmill.taggers.neural.decoders.base import Types
 from spanmill.taggers.neural.decoders.nested.base import (
     DROPOUT,
@@ -45,9 +44,11 @@ class Reading(SpanDecoder):
         self.of_length = nn.Parameter(torch.zeros(types.longest))
 
     @staticmethod
-    def inventory(train: Examples, descriptions: dict[str, str]) -> Sequence[list[str]]:
+    def inventory(
+        mentions: SpanArray, sentences: Sequence[Sentence], descriptions: dict[str, str]
+    ) -> Sequence[list[str]]:
         """The words of each question: the type's name, and its description if the corpus has one."""
-        questions = (f"find {label} {descriptions.get(label, '')}" for label in train.span_array.labels)
+        questions = (f"find {label} {descriptions.get(label, '')}" for label in mentions.labels)
         return [question.replace(",", " ,").split() for question in questions]
 
     def train(self, mode: bool = True) -> Self:

@@ -13,7 +13,7 @@ from spanmill.runs import Run
 from spanmill.schemes import Tags
 from spanmill.tables import Examples
 from spanmill.taggers.fewshot.moves import abstract_moves
-from spanmill.taggers.fewshot.network import nearest_head
+from spanmill.taggers.fewshot.network import nearest_head, prototypes_head
 from spanmill.taggers.fewshot.settings import Settings
 from spanmill.taggers.fewshot.tagger import Tagger
 from tests.taggers.contract import Contract
@@ -64,6 +64,13 @@ def test_nearest_gives_the_tag_of_the_nearest_word_and_forgets_their_order(suppo
     assert head(words).argmax(dim=1).tolist() == support.gold.codes[closest].tolist()
     gold = Tags(support.gold.codes[order], support.gold.names, support.gold.bounds)
     assert torch.equal(nearest_head(Support(support.vectors[order], gold)).vectors, head.vectors)
+
+
+@pytest.mark.parametrize("make", [prototypes_head, nearest_head])
+def test_a_type_without_words_of_its_own_is_never_given(make, support):
+    gold = Tags(support.gold.codes, (*support.gold.names, "I-INNER"), support.gold.bounds)
+    words = torch.vstack([support.vectors, support.vectors.mean(dim=0)])
+    assert set(make(Support(support.vectors, gold))(words).argmax(dim=1).tolist()) == {0, 1, 2}
 
 
 def test_types_share_the_counts_of_their_moves():

@@ -7,8 +7,10 @@ from spanmill import SpanmillError
 from spanmill.lineage.models import lineage_of
 from spanmill.lineage.reopening import open_model
 from spanmill.phrases import STOP_WORDS, candidates
+from spanmill.taggers.zero_shot.encoder import Encoder
 from spanmill.taggers.zero_shot.kinds import kinds_of
 from spanmill.taggers.zero_shot.labels import read_labels
+from spanmill.taggers.zero_shot.settings import Settings
 from tests.taggers.contract import Contract
 
 TYPES = {"PER": "the name of a person", "ORG": "a company", "LOC": "a place", "EVENT": "a festival"}
@@ -69,6 +71,18 @@ def test_the_digest_follows_what_the_labels_say_and_lineage_opens_the_model_agai
     first, same, other = (spanmill.zero_shot(labels, settings=weights).origin for labels in typed)
     assert first.digest == same.digest != other.digest
     assert open_model(lineage_of(first)) == first
+
+
+def test_a_cut_encoder_with_kinds_of_layers_loads_again(weights, tmp_path):
+    import transformers as hf
+
+    tokenizer, settings = hf.AutoTokenizer.from_pretrained(weights["encoder"]), Settings(**weights)
+    sizes = {"hidden_size": 16, "num_hidden_layers": 3, "num_attention_heads": 2, "intermediate_size": 16}
+    config = hf.ModernBertConfig(vocab_size=len(tokenizer), pad_token_id=0, **sizes)
+    for part in (tokenizer, hf.ModernBertModel(config)):
+        part.save_pretrained(tmp_path / "base")
+    Encoder(settings, tmp_path / "base", None, 1).save(tmp_path / "cut")
+    assert len(Encoder(settings, tmp_path / "cut", None, 1).model.layers) == 1
 
 
 def test_mistakes_are_explained(weights, encoders, cli):
@@ -143,6 +157,8 @@ def test_labels_from_files(write):
         ("ORG", None, ["organization"]),
         ("Shop_Name", "The name of a shop or other outlet, but not a brand", ["shop", "outlet"]),
         ("X1", "another name, such as an order, e.g. a guild, or its abbreviation", ["order", "guild"]),
+        ("X2", "DNA, TV show or Song", ["DNA", "TV show", "song"]),
+        ("X3", "a not-for-profit club or virus-like body", ["not-for-profit club", "virus-like body"]),
     ],
 )
 def test_kinds(label, description, kinds):

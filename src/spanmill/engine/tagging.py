@@ -40,15 +40,20 @@ class EncoderTagger:
         return decode_chains(self.emissions(Windows(read, self.reader))[words], self.moves, self.tags, bounds)
 
     def emissions(self, windows: Windows) -> Floats:
-        emissions = np.empty((len(windows.piece_bounds) - 1, len(self.tags)), np.float32)
+        return by_word(self.backend, windows, len(self.tags), self.threads)
 
-        def fill(items_and_width: tuple[Ints, int]) -> None:
-            batch = windows.batch(*items_and_width)
-            emissions[batch.words] = self.backend.emissions(batch)
 
-        with ThreadPoolExecutor(self.threads) as pool:
-            list(pool.map(fill, self.backend.batches(windows.lengths)))
-        return emissions
+def by_word(backend: Backend, windows: Windows, columns: int, threads: int) -> Floats:
+    """What `backend` gives each word, as (word, column)."""
+    table = np.empty((len(windows.piece_bounds) - 1, columns), np.float32)
+
+    def fill(items_and_width: tuple[Ints, int]) -> None:
+        batch = windows.batch(*items_and_width)
+        table[batch.words] = backend.emissions(batch)
+
+    with ThreadPoolExecutor(threads) as pool:
+        list(pool.map(fill, backend.batches(windows.lengths)))
+    return table
 
 
 def _distinct(sentences: Sequence[Sentence]) -> tuple[list[Sentence], Ints]:

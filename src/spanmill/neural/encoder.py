@@ -65,6 +65,15 @@ def layers_of(encoder: Any) -> Any:
     return next((m for m in encoder.modules() if isinstance(m, nn.ModuleList) and len(m) == depth), [])
 
 
+def keep_layers(encoder: Any, count: int) -> None:
+    """Remove all but the lowest."""
+    config = encoder.config
+    del layers_of(encoder)[count:]
+    config.num_hidden_layers = min(config.num_hidden_layers, count)
+    if getattr(config, "layer_types", None):
+        config.layer_types = config.layer_types[:count]
+
+
 def load_source(settings: EncoderSettings, dropout: float) -> Source:
     name, revision = settings.source()
     if not settings.start_from:
@@ -89,11 +98,11 @@ def load_saved(folder: Path, dropout: float) -> Source:
 
 
 def _in_hub_layout(name: str, revision: str | None, dropout: float) -> Source:
-    encoder, tokenizer = load_pretrained(AutoModel, name, revision, dropout)
-    if not any(kind.endswith("ForTokenClassification") for kind in encoder.config.architectures or []):
+    model, tokenizer = load_pretrained(AutoModelForTokenClassification, name, revision, dropout)
+    if not any(kind.endswith("ForTokenClassification") for kind in model.config.architectures or []):
         raise SpanmillError(f"{name}: this is not a token-classification model. Name it as `encoder`.")
-    model, _ = load_pretrained(AutoModelForTokenClassification, name, revision, dropout)
     above = {key: w for key, w in model.state_dict().items() if not key.startswith(model.base_model_prefix)}
     alone = set(above) == {"classifier.weight", "classifier.bias"}  # or it needs layers that our head lacks
     weights = {key.replace("classifier", "head.linear"): w for key, w in above.items() if alone}
-    return Source(encoder, tokenizer, weights, tuple(tag for _, tag in sorted(model.config.id2label.items())))
+    tags = tuple(tag for _, tag in sorted(model.config.id2label.items()))
+    return Source(model.base_model, tokenizer, weights, tags)

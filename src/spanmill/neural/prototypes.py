@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from spanmill.engine.pieces import Reader, Windows
-from spanmill.engine.tagging import EncoderTagger
+from spanmill.engine.tagging import by_word
 from spanmill.neural.backend import TorchBackend
 from spanmill.neural.encoder import WordEncoder
 from spanmill.runs import Run
@@ -32,8 +32,7 @@ class Support:
     ) -> Self:
         chosen, width = _sample(examples, run.seed), network.encoder.config.hidden_size
         headless = TorchBackend(network.eval().vectors, backend.device, bf16=backend.bf16)
-        engine = EncoderTagger(reader, headless, ("",) * width, np.empty(0), run.threads)
-        vectors = engine.emissions(Windows(chosen.sentences(), reader))
+        vectors = by_word(headless, Windows(chosen.sentences(), reader), width, run.threads)
         return cls(torch.from_numpy(vectors), encode(chosen.span_array.outermost(), "IO"))
 
     def counts(self) -> Tensor:

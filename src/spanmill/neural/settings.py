@@ -9,6 +9,12 @@ from annotated_types import Ge
 from spanmill.family import FamilySettings
 
 
+def name_and_revision(source: str) -> tuple[str, str | None]:
+    """Of a Hub id with an optional @commit. An @ in a folder's path is part of the path."""
+    name, _, revision = source.partition("@")
+    return (source, None) if Path(source).exists() else (name, revision or None)
+
+
 @dataclass(frozen=True, kw_only=True)
 class EncoderSettings(FamilySettings):
     encoder: str  # a Hub id or a folder
@@ -18,10 +24,7 @@ class EncoderSettings(FamilySettings):
 
     def source(self) -> tuple[str, str | None]:
         """The weights' name and revision."""
-        if not self.start_from:
-            return self.encoder, self.revision
-        name, _, revision = self.start_from.partition("@")
-        return (self.start_from, None) if Path(self.start_from).exists() else (name, revision or None)
+        return name_and_revision(self.start_from) if self.start_from else (self.encoder, self.revision)
 
     def source_name(self) -> str:
         return Path(self.source()[0]).name

@@ -7,11 +7,12 @@ import torch
 from torch import Tensor
 
 from spanmill.engine.pieces import Windows
+from spanmill.engine.tagging import by_word
 from spanmill.neural.backend import Inputs, TorchBackend
 from spanmill.neural.hardware import halve_linear_layers, pick_device, uses_bf16
 from spanmill.neural.pretrained import reader_for
 from spanmill.neural.words.representation import Representation, Vectors
-from spanmill.neural.words.text import Text, on_threads, take
+from spanmill.neural.words.text import Text, take
 from spanmill.spans import Ints
 
 _WINDOW = 256  # in pieces
@@ -41,11 +42,5 @@ class Transformer(Representation):
 
         if self.training:
             return afresh
-        table = np.empty((len(text.ids), self.width), np.float32)
-
-        def fill(items_and_width: tuple[Ints, int]) -> None:
-            batch = windows.batch(*items_and_width)
-            table[batch.words] = backend.emissions(batch)
-
-        on_threads(fill, backend.batches(windows.lengths), threads)
+        table = by_word(backend, windows, self.width, threads)
         return lambda tokens: torch.as_tensor(table[tokens], device=device)

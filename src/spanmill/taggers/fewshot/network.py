@@ -3,9 +3,10 @@
 import torch
 from torch import Tensor, nn
 
+from spanmill.chain import FORBIDDEN
 from spanmill.errors import SpanmillError
 from spanmill.neural.backend import Inputs
-from spanmill.neural.encoder import Source, WordEncoder, layers_of
+from spanmill.neural.encoder import Source, WordEncoder, keep_layers
 from spanmill.neural.prototypes import Support
 
 # They weigh the words' scores against the log-probabilities of the moves.
@@ -38,7 +39,9 @@ class Network(WordEncoder):
 
 
 def prototypes_head(support: Support) -> nn.Linear:
+    """A type without words, such as one that only lies inside others, would have the mean of all words."""
     rows = _PROTOTYPE_SCALE * support.prototypes()
+    rows[1:, -1].masked_fill_(support.counts()[1:] == 0, FORBIDDEN)
     return linear_head(rows[:, :-1], rows[:, -1])
 
 
@@ -62,7 +65,4 @@ def keep_lowest(source: Source, count: int | None) -> None:
     count = count or (config.num_hidden_layers + 1) // 2
     if count > config.num_hidden_layers:
         raise SpanmillError(f"layers is {count}, but this encoder has {config.num_hidden_layers}. Lower it.")
-    del layers_of(source.encoder)[count:]
-    config.num_hidden_layers = count
-    if getattr(config, "layer_types", None):
-        config.layer_types = config.layer_types[:count]
+    keep_layers(source.encoder, count)

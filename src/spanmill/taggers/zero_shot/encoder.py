@@ -11,6 +11,7 @@ from transformers import AutoModel
 
 from spanmill.engine.pieces import Windows
 from spanmill.neural.backend import Inputs, TorchBackend
+from spanmill.neural.encoder import keep_layers
 from spanmill.neural.hardware import halve_linear_layers, pick_device, uses_bf16
 from spanmill.neural.pretrained import load_pretrained, reader_for
 from spanmill.neural.words.text import on_threads
@@ -26,11 +27,8 @@ class Encoder(nn.Module):
         self.model, self.tokenizer = load_pretrained(AutoModel, name, revision, 0)
         self.reader, self.threads = reader_for(self.model, self.tokenizer, _WINDOW, context=0), threads
         self.model.pooler = None  # unused, and random where the checkpoint has none
-        config, device = self.model.config, pick_device()
-        for stack in [module for module in self.model.modules() if isinstance(module, nn.ModuleList)]:
-            if len(stack) == config.num_hidden_layers:
-                del stack[settings.layers :]
-        config.num_hidden_layers = min(config.num_hidden_layers, settings.layers)
+        keep_layers(self.model, settings.layers)
+        device = pick_device()
         if bf16 := uses_bf16(device, settings.precision):
             halve_linear_layers(self)
         self.backend = TorchBackend(self.to(device).eval(), device, bf16=bf16)

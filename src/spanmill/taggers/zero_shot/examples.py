@@ -10,6 +10,7 @@ from transformers import AutoModelForMaskedLM
 
 from spanmill.errors import SpanmillError
 from spanmill.neural.pretrained import load_pretrained
+from spanmill.neural.settings import name_and_revision
 from spanmill.neural.words.text import on_threads
 from spanmill.phrases import STOP_WORDS
 
@@ -32,8 +33,8 @@ class Lexicon:
 
 @lru_cache(1)  # a model is opened once for each back end that is checked
 def ask(masked_lm: str, kinds: tuple[str, ...], threads: int) -> Lexicon:
-    name, _, revision = masked_lm.partition("@")
-    model, tokenizer = load_pretrained(AutoModelForMaskedLM, name, revision or None, 0)
+    name, revision = name_and_revision(masked_lm)
+    model, tokenizer = load_pretrained(AutoModelForMaskedLM, name, revision, 0)
     if not any(kind.endswith(("MaskedLM", "PreTraining")) for kind in model.config.architectures or []):
         raise SpanmillError(f"{name}: this is no masked language model. Set `masked_lm` to a cased one.")
     words = _whole_words(tokenizer)

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 from annotated_types import Ge, Interval
 
 from spanmill.family import FamilySettings
+from spanmill.neural.settings import name_and_revision
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,7 +24,7 @@ class Settings(FamilySettings):
         return {"torch": "torch", "transformers": "transformers"}
 
     def paths(self) -> list[str | None]:
-        return [self.encoder, self.masked_lm.partition("@")[0]]
+        return [self.encoder, name_and_revision(self.masked_lm)[0]]
 
     def uses_gpu(self) -> bool:
         return True

@@ -54,6 +54,8 @@ class Tagger:
     def ready_made(cls, settings: Settings, threads: int) -> Self:
         if not (kinds := {label: kinds_of(label, text) for label, text in settings.types.items()}):
             raise SpanmillError("zero-shot: no types to look for. Name and describe them in `types`.")
+        if OUTSIDE in kinds:
+            raise SpanmillError(f"zero-shot: {OUTSIDE} stands for no type. Give it another name in `types`.")
         if vague := [label for label in kinds if not kinds[label]]:
             raise SpanmillError(f"{vague[0]}: say what this type is, as in `{vague[0]}: a city or river`.")
         asked = {kind for listed in kinds.values() for kind in listed}
@@ -101,7 +103,8 @@ class Tagger:
     ) -> Iterator[Span]:
         """From the last to the first, since an English phrase ends in its head and grows to the left."""
         at = len(found)
-        while (at := at - 1) >= 0:
+        while at > 0:
+            at -= 1
             head, end = verdicts[at], found[at].end
             if head.label == OUTSIDE:
                 continue
@@ -119,11 +122,9 @@ class Tagger:
 
     @classmethod
     def load(cls, settings: Settings, folder: Path, threads: int) -> Self:
-        saved, encoder = (
-            read_json(folder / "examples.json"),
-            Encoder(settings, folder / "encoder", None, threads),
-        )
-        return cls(settings, saved.pop("kinds"), Lexicon(**saved), encoder)
+        saved = read_json(folder / "examples.json")
+        encoder = Encoder(settings, folder / "encoder", None, threads)
+        return cls(settings, saved["kinds"], Lexicon(saved["examples"], saved["common"]), encoder)
 
 
 def _in_lower_case(tokens: Sequence[str], found: list[Candidate]) -> list[bool]:

@@ -68,6 +68,12 @@ def test_a_seed_is_found_however_it_is_cut_but_not_inside_a_name(learn, write):
         assert mentions(tagger, f"{before}{written} , US") == [(written, "drug"), ("US", "place")]
 
 
+def test_two_words_do_not_spell_a_seed_of_one(learn):
+    tagger = learn({"drug": ["aspirin"], "site": ["atrial", "don't go", "CD4"]}, threshold=0.99)
+    found = mentions(tagger, "a trial , atrial , do n't go , CD 4")
+    assert [text for text, _ in found] == ["atrial", "do n't go", "CD 4"]
+
+
 def test_labels_are_not_read_where_there_are_seeds(news, tmp_path):
     settings, run = (
         Settings(seeds={"body": ["council", "school"]}),

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import reduce
 from pathlib import Path
 
 from spanmill.errors import SpanmillError
@@ -44,7 +45,13 @@ def _mentions(train: Examples) -> Seeds:
 
 def _key(term: str) -> str:
     """The same however a term is cut into tokens."""
-    return "".join(term.lower().split())
+    return reduce(_extended, term.lower().split(), "")
+
+
+def _extended(key: str, word: str) -> str:
+    """A space counts only between two letters, so that `a trial` is not `atrial`."""
+    apart = key[-1:].islower() and word[:1].islower() and word not in ("n't", "n’t")
+    return f"{key} {word}" if apart else key + word
 
 
 class Terms:
@@ -59,12 +66,17 @@ class Terms:
         for start, word in enumerate(tokens):
             if start < reach or start in inside or word.lower() not in self.beginnings:
                 continue
-            text, longest = "", None
-            for end in range(start + 1, len(tokens) + 1):
-                if (key := (text := text + tokens[end - 1]).lower()) not in self.beginnings:
-                    break
-                label, capital = self.seeds.get(key, (None, False))
-                if label and end not in inside and not (capital and cased and text == key):
-                    longest, reach = Span(start, end, label, 1.0), end
-            if longest:
-                yield longest
+            if seeds := [seed for seed in self._from(tokens, start, cased) if seed.end not in inside]:
+                reach = seeds[-1].end
+                yield seeds[-1]
+
+    def _from(self, tokens: Sequence[str], start: int, cased: bool) -> Iterator[Span]:
+        """The seeds that start here, the shortest first."""
+        key = ""
+        for end in range(start + 1, len(tokens) + 1):
+            key = _extended(key, tokens[end - 1].lower())
+            if key not in self.beginnings:
+                return
+            label, needs_capital = self.seeds.get(key, (None, False))
+            if label and not (needs_capital and cased and not any(map(has_capital, tokens[start:end]))):
+                yield Span(start, end, label, 1.0)

@@ -2,19 +2,15 @@
 
 from itertools import pairwise, product
 
-import pyarrow as pa
-
 from benchmarks.classical import RUN
 from spanmill.catalog import parse_tagger
-from spanmill.spans import SpanArray, bounds_of
+from spanmill.spans import Sentence
 from spanmill.tables import Examples
 
 
 def examples(*labelled):
     """From pairs of tokens and spans."""
-    words = pa.array([word for tokens, _ in labelled for word in tokens], pa.string())
-    bounds = bounds_of(len(tokens) for tokens, _ in labelled)
-    return Examples.build(words, SpanArray.from_spans([spans for _, spans in labelled], bounds))
+    return Examples.of([Sentence(tokens) for tokens, _ in labelled], [spans for _, spans in labelled])
 
 
 def fit(family, train, **settings):

@@ -2,7 +2,6 @@
 
 import shutil
 
-import pyarrow as pa
 import pytest
 
 import spanmill
@@ -10,8 +9,7 @@ from spanmill import Span
 from spanmill.catalog import parse_tagger
 from spanmill.errors import SpanmillError
 from spanmill.runs import Run
-from spanmill.spans import SpanArray, bounds_of
-from spanmill.tables import Examples
+from tests.taggers.classical import examples
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -20,12 +18,6 @@ def own_download_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SPANMILL_CACHE", str(tmp_path_factory.mktemp("cache")))
         yield
-
-
-def examples(*rows):
-    sentences, spans = zip(*rows)
-    words = pa.array([token for tokens in sentences for token in tokens])
-    return Examples.build(words, SpanArray.from_spans(spans, bounds_of(map(len, sentences))))
 
 
 class JavaContract:

@@ -10,8 +10,9 @@ from spanmill.errors import SpanmillError
 from spanmill.java.tagging import read_answers
 from spanmill.taggers.corenlp.settings import JAR, Settings
 from spanmill.taggers.corenlp.tagger import Tagger, properties, training_text
+from tests.taggers.classical import examples
 from tests.taggers.contract import Contract
-from tests.taggers.java import JavaContract, examples, own_download_cache  # noqa: F401
+from tests.taggers.java import JavaContract, own_download_cache  # noqa: F401
 
 
 @pytest.mark.skipif(bool(JAR.obstacle()), reason=str(JAR.obstacle()))

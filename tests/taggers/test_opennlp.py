@@ -18,8 +18,9 @@ from spanmill.java.tagging import as_word
 from spanmill.runs import Run
 from spanmill.taggers.opennlp.settings import JAR, Settings
 from spanmill.taggers.opennlp.tagger import Tagger, training_text
+from tests.taggers.classical import examples
 from tests.taggers.contract import Contract
-from tests.taggers.java import JavaContract, examples, own_download_cache  # noqa: F401
+from tests.taggers.java import JavaContract, own_download_cache  # noqa: F401
 
 needs_jar = pytest.mark.skipif(bool(JAR.obstacle()), reason=str(JAR.obstacle()))
 

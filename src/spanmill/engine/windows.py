@@ -28,8 +28,10 @@ def cut_windows(sentences: Sequence[Sentence], piece_bounds: Ints, size: int, co
     windows = []
     for first, last in _documents(sentences):
         for start, end in zip(bounds[first:last], bounds[first + 1 : last + 1]):
+            if start == end:
+                continue
             too_long = pieces[end] - pieces[start] > size
-            parts = _parts(pieces, start, end, size // 2) if too_long else [(start, end)] * (end > start)
+            parts = _parts(pieces, start, end, size // 2) if too_long else [(start, end)]
             reach = (bounds[first], bounds[last]) if context else (start, end)
             wish = size if too_long else context
             windows += [_widened(pieces, a, b, reach, size, wish) for a, b in parts]

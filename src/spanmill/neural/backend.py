@@ -44,7 +44,7 @@ class TorchBackend:
 
     def batches(self, lengths: Ints) -> list[tuple[Ints, int]]:
         # On a GPU, a batch without any padding would get another attention kernel.
-        return even_batches(lengths + (self.device.type == "cuda"), self.budget, self.step)
+        return even_batches(lengths + 1 if self.device.type == "cuda" else lengths, self.budget, self.step)
 
     def emissions(self, batch: Batch) -> Floats:
         if torch.get_num_threads() > 1:  # a setting of this thread

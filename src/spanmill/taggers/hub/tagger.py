@@ -26,9 +26,8 @@ class _Network(nn.Module):
         self.model = model
 
     def forward(self, batch: Inputs) -> Tensor:
-        return self.model(input_ids=batch.pieces, attention_mask=batch.mask).logits.flatten(0, 1)[
-            batch.firsts
-        ]
+        logits = self.model(input_ids=batch.pieces, attention_mask=batch.mask).logits
+        return logits.flatten(0, 1)[batch.firsts]
 
 
 class Tagger:

@@ -75,4 +75,5 @@ class Settings(FamilySettings):
     def __str__(self) -> str:
         name = (self.model or "A language model").rstrip("/").rpartition("/")[2]
         shots = f"{self.shots}-shot ({self.examples})" if self.shots else "zero-shot"
-        return f"{name}, {_STYLES[self.style]} prompts, {shots}{', self-verified' * self.verifies()}"
+        verified = ", self-verified" if self.verifies() else ""
+        return f"{name}, {_STYLES[self.style]} prompts, {shots}{verified}"

@@ -42,7 +42,10 @@ class Tagger:
         position, found = max(0, self.text.find("".join(map("".join, wanted)))), []
         for sentence, words in zip(sentences, wanted):
             text = "".join(words)
-            if (start := self.text.find(text, position)) < 0 and (start := self.text.find(text)) < 0:
+            start = self.text.find(text, position)
+            if start < 0:
+                start = self.text.find(text)
+            if start < 0:
                 raise SpanmillError(
                     f"the outside predictions lack the sentence {' '.join(sentence.tokens)[:80]!r}. "
                     "They can tag only their own text: what `spanmill convert CORPUS --unlabelled` writes."
@@ -56,15 +59,14 @@ class Tagger:
         spans = []
         for start, end, label in self.mentions[first:last]:
             left, right = bisect_right(offsets, start) - 1, bisect_left(offsets, min(end, offsets[-1]))
-            self.tally["mentions fitted to the corpus's words"] += (offsets[left], offsets[right]) != (
-                start,
-                end,
-            )
-            spans += [Span(left, right, label)] if left < right else []
+            if (offsets[left], offsets[right]) != (start, end):
+                self.tally["mentions fitted to the corpus's words"] += 1
+            if left < right:
+                spans.append(Span(left, right, label))
         return tuple(dict.fromkeys(spans))
 
     def counts(self) -> dict[str, int]:
-        return dict(+self.tally)
+        return dict(self.tally)
 
     def save(self, folder: Path) -> None:
         write_json(folder / "predictions.json", {"text": self.text, "mentions": self.mentions})

@@ -105,7 +105,7 @@ class Patterns:
 
 def _compiled(rule: Rule) -> "regex.Pattern[str]":
     try:
-        end = "\n" * bool(regex.compile(rule.text).flags & regex.VERBOSE)  # of a comment in it
+        end = "\n" if regex.compile(rule.text).flags & regex.VERBOSE else ""  # of a comment in it
         return regex.compile(f"{_WORD_EDGE}(?:{rule.text}{end}){_WORD_EDGE}")
     except (regex.error, RecursionError) as error:
         raise SpanmillError(

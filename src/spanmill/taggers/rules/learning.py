@@ -65,7 +65,7 @@ class _Teacher:
         )
         counts, groups = Counter(rule for rule, _ in proposed), defaultdict(list)
         for rule in _commonest(rule for rule, _ in proposed if counts[rule] >= self.settings.min_count):
-            groups[rule.kind, len(rule.text) * (rule.kind in kinds.AFFIXES)].append(rule)
+            groups[rule.kind, len(rule.text) if rule.kind in kinds.AFFIXES else 0].append(rule)
         return [
             rules[: _MOST_PATTERNS if kind == kinds.PATTERNS else None] for (kind, _), rules in groups.items()
         ]

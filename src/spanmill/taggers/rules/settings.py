@@ -13,9 +13,7 @@ class Settings(FamilySettings):
 
     path: str | None = None  # the user's own rules
     learn: bool = True
-    min_count: Annotated[int, Ge(1)] = (
-        2  # different mentions that a learned rule, other than a name, must find
-    )
+    min_count: Annotated[int, Ge(1)] = 2  # different mentions that a learned rule must find; a name needs one
     min_precision: Annotated[float, Interval(ge=0, le=100)] = 60  # of a learned rule, on the training data
 
     def __post_init__(self) -> None:
@@ -37,4 +35,5 @@ class Settings(FamilySettings):
 
     def __str__(self) -> str:
         sources = [f"from {Path(self.path).name}"] if self.path else []
-        return f"Gazetteers and rules, {' and '.join(sources + ['learned'] * self.learn)}"
+        sources += ["learned"] if self.learn else []
+        return f"Gazetteers and rules, {' and '.join(sources)}"

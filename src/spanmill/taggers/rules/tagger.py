@@ -76,7 +76,8 @@ class Tagger:
 
     def _spans(self, found: Matches, bounds: Ints, zeros: Ints) -> list[tuple[Span, ...]]:
         """Those between each two `bounds`, counted from its zero."""
-        found[:2] -= zeros[(owners := np.searchsorted(bounds, found[0], "right") - 1)]
+        owners = np.searchsorted(bounds, found[0], "right") - 1
+        found[:2] -= zeros[owners]
         flat = tuple(Span(start, end, *self._says[rule]) for start, end, rule in zip(*found.tolist()))
         return [flat[a:b] for a, b in pairwise(np.searchsorted(owners, np.arange(len(bounds))).tolist())]
 

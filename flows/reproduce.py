@@ -12,6 +12,7 @@ from pydantic import PositiveInt
 from flows.server import recording
 from spanmill.errors import SpanmillError
 from spanmill.machine import usable_cores, visible_gpus
+from spanmill.stages.resuming import is_carried_over
 from spanmill.workspace import Workspace
 from tasks.artifacts import publish_scores
 from tasks.endings import WATCHED
@@ -55,7 +56,8 @@ def _run_stages(workspace: Workspace, jobs: int, futures: Futures) -> None:
     while (ready := schedule.start_ready()) or running:
         for stage, gpu in ready:
             before = [futures[name] for name in ("stamp", *stage.upstream)]
-            futures[stage.name] = task_for(stage.kind).submit(stage.name, stage.stale, gpu, wait_for=before)
+            stale = stage.stale and not is_carried_over(workspace, stage.name)
+            futures[stage.name] = task_for(stage.kind).submit(stage.name, stale, gpu, wait_for=before)
             running[futures[stage.name]] = stage.name
         finished = next(as_completed(list(running)))
         schedule.finish(running.pop(finished), succeeded=_succeeded(finished))

@@ -29,11 +29,10 @@ curves:
 
   # Recipes, at the sizes that two cores can afford.
   - {tagger: augmented, sizes: [5-shot, 50, 200]}
-  - {tagger: self-trained, sizes: [50, 200]}
+  - {tagger: self-trained, sizes: [50]}
   - {tagger: combined, sizes: [50]}
   - {tagger: combined, sizes: [50], start_from: {corpus: few_nerd_36, tagger: source}}
   - {tagger: crf-combined, sizes: [5-shot, 50, 200]}
 
   # What to label next.
   - {tagger: crf, choice: suggest, sizes: [50, 100, 200, 300, 400, 500, 600, 800]}
-  - {tagger: minilm, choice: suggest, sizes: [50, 200, 400, 600], pool: 4000}

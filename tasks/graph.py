@@ -43,4 +43,5 @@ def _uses_gpu(workspace: Workspace, stage: str) -> bool:
         return False
     if cell is None:  # a model from elsewhere may
         return True
-    return any(params.tagger(t).settings.uses_gpu() for t in getattr(cell, "members", [cell.tagger]))
+    specs = [params.tagger(tagger) for tagger in getattr(cell, "members", [cell.tagger])]
+    return any(one.settings.uses_gpu() for spec in specs for one in (spec, *spec.helpers.values()))

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+_TRAINING = ("train", "curve", "transfer_curve")
+
 
 @dataclass(frozen=True)
 class Stage:
@@ -22,8 +24,9 @@ class Stage:
 class Schedule:
     def __init__(self, stages: list[Stage], jobs: int, gpus: list[str]) -> None:
         self.jobs, self.gpus = jobs, gpus
+        # What has been trained is scored before more is trained, so results come as early as they can.
         # Timings wait until nothing else can run. Otherwise, stages start in the order given.
-        self.waiting = sorted(stages, key=lambda stage: stage.runs_alone)
+        self.waiting = sorted(stages, key=lambda stage: (stage.runs_alone, stage.kind in _TRAINING))
         self.running: dict[Stage, str | None] = {}
         self.succeeded: set[str] = set()
 

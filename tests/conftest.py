@@ -1,5 +1,9 @@
+import compileall
 import json
 import os
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -34,6 +38,18 @@ def own_download_cache(tmp_path_factory, monkeypatch):
 @pytest.fixture(scope="session")
 def root():
     return ROOT
+
+
+@pytest.fixture(scope="session")
+def wheel(tmp_path_factory):
+    """A folder into which the checkout's wheel is unpacked and compiled, as pip would."""
+    folder = tmp_path_factory.mktemp("wheel")
+    subprocess.run(
+        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder], cwd=ROOT, check=True
+    )
+    shutil.unpack_archive(next(folder.glob("*.whl")), folder / "site", "zip")
+    compileall.compile_dir(folder / "site", quiet=1)
+    return folder / "site"
 
 
 @pytest.fixture(scope="session")

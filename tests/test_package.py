@@ -1,10 +1,13 @@
+import ast
 import os
 import re
-import shutil
 import subprocess
 import sys
+from importlib import metadata
 
 import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 from spanmill.telemetry import SWITCHES
 
@@ -46,18 +49,27 @@ def test_the_readme_example_runs(root, tmp_path):
     assert printed[1:] == re.findall(r"^# (\d.*)$", example, re.MULTILINE) != []
 
 
-def test_the_wheel_has_one_package_and_makes_a_workspace(root, tmp_path):
-    subprocess.run(
-        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=root, check=True
-    )
-    shutil.unpack_archive(next(tmp_path.glob("*.whl")), tmp_path / "site", "zip")
-    assert [p.name for p in (tmp_path / "site").iterdir() if p.suffix != ".dist-info"] == ["spanmill"]
-    options = {"env": os.environ | {"PYTHONPATH": str(tmp_path / "site")}, "check": True}
-    assert python("import spanmill; print(spanmill.__file__)", env=options["env"]).startswith(str(tmp_path))
-    subprocess.run([sys.executable, "-m", "spanmill", "init", tmp_path / "new"], **options)
-    for stage in ("stamp", "fetch sample_news", "normalize sample_news", "report"):
-        subprocess.run(
-            [sys.executable, "-m", "spanmill", "stage", *stage.split()], cwd=tmp_path / "new", **options
-        )
-    assert (tmp_path / "new/flows/reproduce.py").exists()
-    assert "not run" in (tmp_path / "new/reports/sample/index.html").read_text()
+def test_the_wheel_has_one_package_and_runs_from_its_own_files(wheel):
+    """tests/pipeline runs every study from it."""
+    assert [path.name for path in wheel.iterdir() if path.suffix != ".dist-info"] == ["spanmill"]
+    code = "from spanmill.scaffold import template_root; print(template_root())"
+    assert python(code, env=os.environ | {"PYTHONPATH": str(wheel)}).startswith(str(wheel))
+
+
+def test_the_wheel_requires_every_library_that_it_imports(wheel):
+    (installed,) = metadata.distributions(path=[str(wheel)])
+    required = {Requirement(line) for line in installed.requires if "extra == 'dev'" not in line}
+    known = {canonicalize_name(one.name) for one in required} | {"spanmill"}
+    sources = metadata.packages_distributions()
+    imported = set()
+    for file in set(wheel.rglob("*.py")) - set(wheel.glob("spanmill/taggers/flair/*/*.py")):
+        for node in ast.walk(ast.parse(file.read_bytes())):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                names = (
+                    [node.module] if isinstance(node, ast.ImportFrom) else [one.name for one in node.names]
+                )
+                imported |= {name.partition(".")[0] for name in names}
+    libraries = imported - sys.stdlib_module_names - {"flows", "tasks"}
+    assert {
+        name for name in libraries if not known & set(map(canonicalize_name, sources.get(name, [name])))
+    } == set()

@@ -66,9 +66,27 @@ def test_every_preset_expands(base):
     for preset in (base.root / "studies").iterdir():
         params, listed = study_workspace(base, preset.stem, None).params, yaml.safe_load(preset.read_text())
         starts = {curve.start_from for curve in params.transfer_curves.values()}
-        assert len(params.cells) == len(listed["corpora"]) * len(listed.get("taggers", [])) + len(starts)
+        corpora = dict.fromkeys(listed.get("taggers", []), listed["corpora"])
+        corpora |= {
+            t: only["corpora"] for only in listed.get("only", []) for t in only["taggers"] if t in corpora
+        }
+        assert len(params.cells) == sum(map(len, corpora.values())) + len(starts)
         assert len(params.all_curves) == len(listed["corpora"]) * len(listed.get("curves", []))
         assert params.archives == {}
+
+
+def test_some_taggers_of_a_preset_run_on_only_some_corpora(base):
+    preset = (
+        "title: Own\ncorpora: [fin, bc5cdr]\ntaggers: [hmm, crf]\nensembles: {vote: {members: [hmm, crf]}}\n"
+        "only: [{taggers: [crf, vote], corpora: [fin], why: it is slow}]\n"
+    )
+    (base.root / "studies/own.yaml").write_text(preset)
+    params = study_workspace(base, "own", None).params
+    assert [*params.cells, *params.ensembles] == ["fin-hmm", "bc5cdr-hmm", "fin-crf", "fin-vote"]
+    assert params.study.left_out == {"crf": "it is slow", "vote": "it is slow"}
+    (base.root / "studies/own.yaml").write_text(preset.replace("[fin]", "[fim]"))
+    with pytest.raises(SpanmillError, match="Did you mean 'fin'"):
+        study_workspace(base, "own", None)
 
 
 def test_the_paper_study_is_the_table_of_the_survey(base):

@@ -1,7 +1,7 @@
 """The short form of a study, as in studies/."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,12 +13,22 @@ Rows = dict[str, dict[str, Any]]
 
 
 @dataclass(frozen=True, kw_only=True)
+class Only:
+    """Taggers and ensembles that run on only some of the corpora."""
+
+    taggers: list[str]
+    corpora: list[str]
+    why: str
+
+
+@dataclass(frozen=True, kw_only=True)
 class Preset:
     """A file in studies/: every tagger on every corpus. It builds on the params.yaml beside studies/."""
 
     title: str
     corpora: list[str]
     taggers: list[str] = field(default_factory=list)
+    only: list[Only] = field(default_factory=list)
     alpha: float | None = None
     training: dict[str, Any] = field(default_factory=dict)
     entries: Rows = field(default_factory=dict)  # changes to corpora's entries
@@ -37,29 +47,40 @@ class Preset:
         rows = [*curves.values(), *starts]
         corpora = dict.fromkeys([*self.corpora, *self.transfers, *(row["corpus"] for row in rows)])
         taggers = dict.fromkeys([*self.taggers, *(row["tagger"] for row in rows)])
-        for kind, changed, listed in (
-            ("tagger", self.settings, taggers),
-            ("corpus", self.entries, corpora),
-        ):
-            if unused := sorted(changed.keys() - set(listed)):
-                raise SpanmillError(unknown_name(kind, unused[0], listed))
+        _require_listed("tagger", self.settings, taggers)
+        _require_listed("corpus", self.entries, corpora)
+        for only in self.only:
+            _require_listed("tagger", only.taggers, [*self.taggers, *self.ensembles])
+            _require_listed("corpus", only.corpora, self.corpora)
         study = {"name": name, "title": self.title, "alpha": self.alpha or base.study.alpha}
-        given = {
-            key: value for key in ("published", "baseline", "curve_split") if (value := getattr(self, key))
+        optional = {
+            "published": self.published,
+            "baseline": self.baseline,
+            "curve_split": self.curve_split,
+            "left_out": {tagger: only.why for only in self.only for tagger in only.taggers},
         }
         expanded = {
-            "study": study | given,
+            "study": study | {key: value for key, value in optional.items() if value},
             "training": content["training"] | self.training,
             "corpora": {c: content["corpora"].get(c, {}) | self.entries.get(c, {}) for c in corpora},
             "taggers": {tagger: self._row(tagger, base) for tagger in taggers},
-            "cells": _crossed(self.corpora, self.taggers, lambda c, t: {})
-            | {f"{cell['corpus']}-{cell['tagger']}": cell for cell in starts},
-            "transfers": _crossed(self.transfers, self.taggers, lambda c, t: self.transfers[c]),
-            "ensembles": _crossed(self.corpora, self.ensembles, lambda c, t: self.ensembles[t]),
+            "cells": self._cells() | {f"{cell['corpus']}-{cell['tagger']}": cell for cell in starts},
+            "transfers": _named((c, t, row) for t in self.taggers for c, row in self.transfers.items()),
+            "ensembles": self._ensembles(),
             "curves": {key: curve for key, curve in curves.items() if "start_from" not in curve},
             "transfer_curves": {key: curve for key, curve in curves.items() if "start_from" in curve},
         }
         return json.loads(json.dumps(expanded))  # YAML would write what is shared as an anchor
+
+    def _cells(self) -> Rows:
+        """Tagger by tagger, which is the order that they run in."""
+        return _named((c, t, {}) for t in self.taggers for c in self._corpora_of(t))
+
+    def _ensembles(self) -> Rows:
+        return _named((c, name, row) for name, row in self.ensembles.items() for c in self._corpora_of(name))
+
+    def _corpora_of(self, tagger: str) -> list[str]:
+        return next((only.corpora for only in self.only if tagger in only.taggers), self.corpora)
 
     def _curves(self) -> Rows:
         curves: Rows = {}
@@ -79,7 +100,12 @@ class Preset:
         return base.row(changes.pop("like", tagger), changes)
 
 
-def _crossed(
-    corpora: Iterable[str], taggers: Iterable[str], rest: Callable[[str, str], dict[str, Any]]
-) -> Rows:
-    return {f"{c}-{t}": {"corpus": c, "tagger": t} | rest(c, t) for t in taggers for c in corpora}
+def _require_listed(kind: str, names: Iterable[str], listed: Collection[str]) -> None:
+    if unlisted := sorted(set(names) - set(listed)):
+        raise SpanmillError(unknown_name(kind, unlisted[0], listed))
+
+
+def _named(rows: Iterable[tuple[str, str, dict[str, Any]]]) -> Rows:
+    return {
+        f"{corpus}-{tagger}": {"corpus": corpus, "tagger": tagger} | rest for corpus, tagger, rest in rows
+    }

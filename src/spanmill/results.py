@@ -44,9 +44,7 @@ class SeedResult:
     validation_f1: float | None  # micro; a ready-made model has none
     units: Units  # in the same order for every tagger and seed of a corpus
     search: list[Trial] = field(default_factory=list)  # the grid, if this seed searched one
-    counts: dict[str, int] = field(
-        default_factory=dict
-    )  # the tagger's own, such as replies that did not parse
+    counts: dict[str, int] = field(default_factory=dict)  # the tagger's own, such as unparsed replies
 
 
 @dataclass(frozen=True)
@@ -113,6 +111,7 @@ class StudyResults:
     transfers: list[TransferResult] = field(default_factory=list)
     # A paper's micro-F1 and its source, by corpus and tagger.
     published: dict[str, dict[str, tuple[float, str]]] = field(default_factory=dict)
+    left_out: dict[str, str] = field(default_factory=dict)  # by tagger, why it has no cell on some corpora
     curves: list[CurveResult] = field(default_factory=list)
     baseline: str | None = None  # the curve that the others of its corpus are compared with
     curve_split: str = "test"

@@ -11,13 +11,10 @@ from pathlib import Path
 import pytest
 import yaml
 
-import spanmill
-from spanmill.scaffold import init_workspace
-
 
 @dataclass
 class Study:
-    """A workspace with its own copy of the package, so that tests can edit the code."""
+    """A workspace with its own copy of the wheel, so that tests can edit the code."""
 
     root: Path
 
@@ -54,11 +51,11 @@ class Study:
 
 
 @pytest.fixture(scope="session")
-def new_study(tmp_path_factory, encoders):
+def new_study(tmp_path_factory, wheel, encoders):
     def make(corpora=("sample_news",), taggers=("crf", "tiny"), sections=None):
         root = tmp_path_factory.mktemp("study")
-        init_workspace(root)
-        shutil.copytree(Path(spanmill.__file__).parent, root / "code" / "spanmill")
+        shutil.copytree(wheel, root / "code")
+        Study(root).call("spanmill init .")
         params = yaml.safe_load((root / "params.yaml").read_text())
         params["taggers"]["tiny"] = {
             "family": "transformer",

@@ -2,10 +2,12 @@
 
 import csv
 import io
+import re
 
 import pytest
 
 import spanmill
+from spanmill.files import digest, remove
 from spanmill.lineage.folders import stage_runs
 from spanmill.models.manifest import read_manifest
 
@@ -70,6 +72,26 @@ def test_a_curve_is_a_task_with_a_manifest_and_reaches_the_report(study):
     assert run.prefect_task_run == task and [one.kind for one in run.inputs] == ["corpus"]
     (report,) = (run for run in stage_runs(study.root) if run.job == "report")
     assert run.outputs[0].id in [one.id for one in report.inputs]
+
+
+def test_a_published_study_goes_on_without_its_models(study, tmp_path):
+    study.call(f"spanmill publish --out {tmp_path / 'published'}")
+    new = study.copy(tmp_path)
+    made = set(new.root.glob("data/*")) - {new.root / "data/sample"}
+    for path in (*made, *(new.root / name for name in ("models", "reports", "dvc.lock", ".dvc/cache"))):
+        remove(path)
+    assert "results.json.gz" in new.call("spanmill run --resume data", status=1)
+    new.edit("params.yaml", "ORG: LOC", "ORG: PER")  # so that the transfer needs the CRF again
+    output = new.call(f"spanmill run --resume {tmp_path / 'published'}")
+    ran = set(re.findall(r"^((?!fetch|normalize|validate)\S+@\S+): done", output, re.MULTILINE))
+    assert ran == {"train@crf", "predict@crf", "score@crf", "speed@crf", "transfer@over"}
+    changed = set(new.scores().splitlines()) ^ set(study.scores().splitlines())
+    assert {line.split(",")[1] for line in changed} == {"crf@news"}
+    assert digest(new.root / "reports/sample/curves.csv") == digest(study.root / "reports/sample/curves.csv")
+    assert '"news/gold"' in (lineage := (new.root / "reports/sample/lineage.json").read_text())
+    assert lineage.count('"kind": "model"') == (study.root / "reports/sample/lineage.json").read_text().count(
+        '"kind": "model"'
+    )
 
 
 def test_an_edit_to_a_label_map_or_a_vote_trains_nothing(study, tmp_path):

@@ -1,21 +1,30 @@
 """The DAG with real DVC and a real Prefect server."""
 
 import csv
+import gzip
 import json
 import re
+import shutil
 import subprocess
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 from spanmill.files import digest
+from spanmill.telemetry import SWITCHES
+from spanmill.workspace import Workspace
+from tasks.graph import plan_stages
 from tests.pipeline.processes import processes_in, wait_until
 
 
 @pytest.fixture(scope="module")
 def finished(new_study):
     study = new_study()
-    study.call("spanmill run --jobs 2")
+    # With the switches of a user who has set none.
+    command = f"env {' '.join(f'-u {name}' for name in SWITCHES)} spanmill run --jobs 2"
+    path = f"{study.env['PYTHONPATH']}:{Path(__file__).with_name('watched')}"
+    study.call(command, PYTHONPATH=path, HOSTS_CALLED=str(study.root / "hosts"))
     return study
 
 
@@ -43,6 +52,10 @@ def test_every_stage_is_a_task_run_and_every_seed_is_scored(finished):
     assert_scores_are_an_artifact(finished)
 
 
+def test_a_run_calls_no_host_but_its_own_server(finished):
+    assert set((finished.root / "hosts").read_text().split()) == {"127.0.0.1"}
+
+
 def test_a_second_run_does_no_work(finished, tmp_path):
     study = finished.copy(tmp_path)
     assert re.findall(r"(\S+): done", study.call("spanmill run")) == ["stamp"]
@@ -59,7 +72,8 @@ def test_an_edit_reruns_only_what_it_touches(finished, tmp_path):
     study.edit("params.yaml", "c2: 0.1", "c2: 0.5")
     assert study.repro() == crf_cell
     study.edit("code/spanmill/classical/features.py", "\ndef describe", "\n# edited\ndef describe")
-    assert study.repro() == crf_cell
+    study.call("dvc repro stamp")
+    assert {stage.name for stage in plan_stages(Workspace(study.root)) if stage.stale} == crf_cell
 
 
 def test_plain_dvc_gives_the_same_models_and_scores(finished, new_study):
@@ -91,8 +105,10 @@ def test_a_clone_pulls_the_same_report_and_trains_nothing(finished, tmp_path):
     assert clone.repro() == set()
 
 
-def test_a_killed_run_leaves_no_process_and_resumes_to_the_same_scores(finished, new_study):
-    study = new_study()
+def test_a_killed_run_leaves_no_process_and_resumes_to_the_same_scores(finished, tmp_path):
+    study = finished.copy(tmp_path)
+    shutil.rmtree(study.root / "models/sample_news/tiny")
+    shutil.rmtree(study.root / ".dvc/cache/files")
     with subprocess.Popen(
         ["spanmill", "run"], cwd=study.root, env=study.env, stderr=subprocess.PIPE, text=True
     ) as run:
@@ -105,14 +121,14 @@ def test_a_killed_run_leaves_no_process_and_resumes_to_the_same_scores(finished,
     (study.root / ".dvc/tmp/rwlock").write_text("")
     output = study.call("spanmill run --jobs 1")
     assert re.findall(r"training tiny .* seed (\d)", output) == ["2"]
-    assert flow_states(study) == ["Crashed", "Completed"]
+    assert flow_states(study) == ["Completed", "Crashed", "Completed"]
     assert not {"Running", "Pending"} & {state for _, state in task_runs(study)}
     assert study.scores() == finished.scores()
 
 
 def test_a_failure_stops_only_its_corpus_and_leaves_no_old_score(new_study):
-    study = new_study(corpora=("sample_news", "sample_recipes"), taggers=("crf",))
-    study.repro()
+    study = new_study(corpora=("sample_news", "sample_recipes"), taggers=("crf",), sections={"archives": {}})
+    study.call("dvc repro score@sample_recipes-crf")
     train = study.root / "data/sample/recipes/train.jsonl"
     train.write_text('{"tokens": ["a", ""], "tags": [0, 0]}\n' + train.read_text())
     study.edit("params.yaml", "c2: 0.1", "c2: 0.5")
@@ -129,7 +145,11 @@ def test_publish_copies_results_and_no_corpus_text(finished, news, tmp_path):
     finished.call(f"spanmill publish --out {tmp_path}")
     assert (tmp_path / "scores.csv").read_text() == finished.scores()
     assert digest(tmp_path / "dvc.lock") == digest(finished.root / "dvc.lock")
-    published = "".join(path.read_text() for path in tmp_path.rglob("*.*"))
+    files = (
+        gzip.decompress(f.read_bytes()) if f.suffix == ".gz" else f.read_bytes()
+        for f in tmp_path.rglob("*.*")
+    )
+    published = b"".join(files).decode()
     mentions = [
         s.tokens[x.start : x.end]
         for s, spans in zip(news["test"].sentences(), news["test"].spans())

@@ -32,6 +32,20 @@ def test_parallel_training_stages_never_share_a_gpu(new_study):
     assert side_by_side and all(first != second for first, second in side_by_side)
 
 
+def test_a_model_is_scored_before_the_next_is_trained_and_timed_last():
+    before = {"train": (), "predict": ("train",), "score": ("predict",), "speed": ("train",)}
+    stages = [
+        Stage(f"{kind}@{cell}", tuple(f"{one}@{cell}" for one in upstream), stale=True, uses_gpu=False)
+        for kind, upstream in before.items()
+        for cell in "ab"
+    ]
+    schedule, order = Schedule(stages, 1, []), []
+    while ready := schedule.start_ready():
+        order.append(ready[0][0].name)
+        schedule.finish(order[-1], succeeded=True)
+    assert " ".join(order) == "train@a predict@a score@a train@b predict@b score@b speed@a speed@b"
+
+
 @given(st.data(), st.integers(1, 4), st.sampled_from([[], ["0"], ["3", "5"]]))
 def test_any_graph_runs_in_order_within_its_limits(data, jobs, gpus):
     stages = []

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 from scipy.stats import ttest_rel
 
-from spanmill.report.curves import by_corpus
+from spanmill.report.curves import by_corpus, pooled
 from spanmill.report.render import write_report
 from spanmill.results import CurveResult, Point, StudyResults
 
@@ -30,6 +30,16 @@ RESULTS = StudyResults("few", "Few", 0.05, {}, {}, [], curves=CURVES, baseline="
 def test_a_difference_has_the_interval_of_the_paired_t_test():
     gain = by_corpus(RESULTS)[0].gain(CURVES[1], CURVES[0], "50").interval
     assert (gain.low, gain.high) == pytest.approx(ttest_rel([51, 62, 73], [40, 50, 60]).confidence_interval())
+
+
+def test_the_mean_over_corpora_has_only_the_points_that_all_of_them_have():
+    others = [curve("plain", {"50": [60, 60, 90], "200": [70, 70, 70]}), curve("better", {"1000": [9, 9, 9]})]
+    both = replace(RESULTS, curves=[*CURVES, *(replace(one, corpus="other") for one in others)])
+    (mean,) = pooled(by_corpus(both)).listed
+    assert [(mean.tagger, p.size, p.micro_f1) for p in mean.points] == [
+        ("plain", "50", f1) for f1 in (50, 55, 75)
+    ]
+    assert pooled(by_corpus(RESULTS)) is None
 
 
 def test_a_half_done_study_says_what_its_numbers_show(tmp_path):

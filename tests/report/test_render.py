@@ -87,13 +87,24 @@ def test_latex_marks_the_best_of_each_row(folder):
     assert r"$\pm$" in by_micro[1]
 
 
-def test_survey_figures_need_both_names_to_match(folder):
-    wnut, *_, stand_in = page(folder).select("#scores table")[-1]("tbody")
-    published = {row.th.text: row("td")[3].text for row in wnut("tr")[1:]}
-    assert published == {"minilm": "–", "crf": "–", "spacy-sm": "9.01"}
-    assert "43.92, xlm-roberta-large" in wnut.th.text
-    assert "survey" not in stand_in.text
-    assert {row("td")[3].text for row in stand_in("tr")[1:]} == {"–"}
+def test_survey_figures_need_both_names_to_match(results, folder):
+    best, same = page(folder).select("#beside-the-survey table")
+    assert [row.th.text for row in best.tbody("tr")] == CORPORA[:-1]  # the last is a stand-in
+    assert [cell.text for cell in same.thead("th")] == ["Corpus", "spacy-sm"]
+    _, spacy, minilm = (fmean(seed.scores.macro.f1 for seed in cell.seeds) for cell in results.cells[:3])
+    expected = f"wnut2017 {minilm:.2f} minilm 43.92 xlm-roberta-large {minilm - 43.92:+.2f}"
+    assert " ".join(best.tbody.tr.stripped_strings) == expected
+    assert " ".join(same.tbody.tr.stripped_strings) == f"wnut2017 {spacy - 9.01:+.2f} on 9.01"
+
+
+def test_an_empty_cell_says_why(make_study, tmp_path):
+    results = make_study({"x": dict.fromkeys("abcd", 0.9), "y": {"a": "out of date"}, "z": {"a": 0.5}})
+    write_report(replace(results, left_out=dict.fromkeys("bc", "they are slow.")), tmp_path)
+    assert [item.text for item in page(tmp_path).select("#scores li")] == [
+        "No score for a on y: out of date.",
+        "No score for b or c on y or z: they are slow.",
+        "No score for d on y or z: not in this study.",
+    ]
 
 
 def test_only_rare_types_are_marked_noisy(folder):

@@ -11,7 +11,13 @@ import click
     "--workspace", type=click.Path(path_type=Path), help="Where to run it. [default: workspaces/STUDY]"
 )
 @click.option("--jobs", type=click.IntRange(1), help="Stages at a time. [default: cores / training.threads]")
-def command(study: str | None, workspace: Path | None, jobs: int | None) -> None:
+@click.option(
+    "--resume",
+    "published",
+    type=click.Path(path_type=Path, exists=True, file_okay=False),
+    help="A folder of `spanmill publish`. Its results are kept, and only the rest is run.",
+)
+def command(study: str | None, workspace: Path | None, jobs: int | None, published: Path | None) -> None:
     """Run a study's stale stages under Prefect."""
     from spanmill.scaffold import study_workspace
     from spanmill.workspace import Workspace
@@ -19,6 +25,10 @@ def command(study: str | None, workspace: Path | None, jobs: int | None) -> None
     chosen = Workspace() if study else Workspace(workspace or Path())
     if study and (workspace or study != chosen.params.study.name):
         chosen = study_workspace(chosen, study, workspace)
+    if published:
+        from spanmill.stages.resuming import resume
+
+        resume(chosen, published)
     become_flow(chosen.root, "reproduce", *(["--jobs", str(jobs)] if jobs else []))
 
 

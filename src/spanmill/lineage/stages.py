@@ -14,11 +14,15 @@ from spanmill.lineage.folders import STAGE_RUNS, Folder, stage_runs
 from spanmill.lineage.graph import Lineage, folder_and_files, hashed
 from spanmill.lineage.models import bases, made_model
 from spanmill.lineage.recording import end, with_tagger
-from spanmill.lineage.records import Artifact, Kind, RunRecord, write_sealed
+from spanmill.lineage.records import Artifact, Graph, Kind, RunRecord, read_sealed, write_sealed
 from spanmill.models.origin import find_model
 from spanmill.params import Cell
 from spanmill.tables import SPLITS
 from spanmill.workspace import Workspace
+
+RESUMED = (
+    "resumed.json"  # in the state folder: the lineage of the published study that a workspace goes on with
+)
 
 
 def record_stage(workspace: Workspace, run: RunRecord, stage: str, given: Sequence[Any]) -> None:
@@ -58,7 +62,11 @@ class Stages:
         self.workspace, self.params = workspace, workspace.params
         runs = list(stage_runs(workspace.root))
         self.makers = {one.id: run for run in runs for one in run.outputs}
-        self.recorded = {one.id: one for run in runs for one in run.inputs}
+        resumed = workspace.state / RESUMED
+        self.recorded = (
+            {one.id: one for one in read_sealed(resumed, Graph).artifacts} if resumed.exists() else {}
+        )
+        self.recorded |= {one.id: one for run in runs for one in run.inputs}
         self.recorded |= {one.id: one for run in runs for one in run.outputs}
         self.places = {key: Path(place) for run in runs for key, place in run.places.items()}
 

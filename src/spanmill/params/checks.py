@@ -36,6 +36,9 @@ def _check_names(params: Params) -> None:
     for corpus, figures in params.study.published.items():
         if absent := [tagger for tagger in figures if (corpus, tagger) not in run]:
             raise SpanmillError(f"published: the study does not run {absent[0]} on {corpus}. Remove it.")
+    columns = sorted({column for _, column in run})
+    if absent := [tagger for tagger in params.study.left_out if tagger not in columns]:
+        raise SpanmillError(f"left_out: {unknown_name('tagger', absent[0], columns)}")
     drawn = [column for _, column in _checked(params, "curves", "transfer_curves") if "+" not in column]
     if (baseline := params.study.baseline) is not None and baseline not in drawn:
         raise SpanmillError(f"baseline: {unknown_name('curve', baseline, sorted(set(drawn)))}")

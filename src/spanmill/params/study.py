@@ -24,6 +24,7 @@ class Study:
     title: str
     alpha: Annotated[float, Interval(gt=0, lt=1)] = 0.05
     published: dict[str, dict[str, Published]] = field(default_factory=dict)  # by corpus and tagger
+    left_out: dict[str, str] = field(default_factory=dict)  # by tagger, why it has no cell on some corpora
     baseline: str | None = None  # the tagger whose learning curve the others are compared with
     curve_split: Literal["test", "validation"] = "test"  # where curves are scored
 

@@ -1,7 +1,8 @@
 """The learning curves of one corpus, as the numbers that their figure, tables and sentences share."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from statistics import fmean
+from typing import Any
 
 from spanmill.results import CurveResult, Point, StudyResults
 from spanmill.stats.bootstrap import Interval
@@ -51,6 +52,27 @@ class Curves:
 def by_corpus(results: StudyResults) -> list[Curves]:
     corpora = dict.fromkeys(curve.corpus for curve in results.curves)
     return [Curves(c, [one for one in results.curves if one.corpus == c], results.alpha) for c in corpora]
+
+
+def pooled(corpora: list[Curves]) -> Curves | None:
+    """The mean over several corpora, seed by seed, of the points that all of them have."""
+    if len(corpora) < 2:
+        return None
+    name, curves = f"mean of {len(corpora)} corpora", []
+    for curve in corpora[0].done:
+        alike: dict[tuple[str, int], list[Point]] = {}
+        for other in filter(None, (one.named(curve.tagger) for one in corpora)):
+            for point in other.points:
+                alike.setdefault((point.size, point.seed), []).append(point)
+        if points := [_mean_point(group) for group in alike.values() if len(group) == len(corpora)]:
+            curves.append(replace(curve, corpus=name, points=points))
+    return Curves(name, curves, corpora[0].alpha) if curves else None
+
+
+def _mean_point(points: list[Point]) -> Point:
+    numbers = [field.name for field in fields(Point) if field.name not in ("size", "seed")]
+    means: dict[str, Any] = {key: fmean(getattr(point, key) for point in points) for key in numbers}
+    return replace(points[0], **means)
 
 
 def at(curve: CurveResult, size: str) -> list[Point]:

@@ -17,6 +17,7 @@ from spanmill.report.sections import (
     ranks,
     scores,
     speed,
+    survey,
     verdict,
 )
 from spanmill.report.study import Study
@@ -26,6 +27,7 @@ SECTIONS = [
     verdict.section,
     curves.section,
     scores.section,
+    survey.section,
     nesting.section,
     ranks.section,
     differences.section,

@@ -10,11 +10,12 @@ from spanmill.lineage.stages import Stages
 from spanmill.models.origin import LINEAGE
 from spanmill.report.render import write_report
 from spanmill.stages.report import gather
+from spanmill.stages.resuming import pack
 from spanmill.workspace import Workspace
 
 
 def publish(workspace: Workspace, target: Path) -> None:
-    """Write the report, which holds counts and no corpus text, with the parameters and the lock."""
+    """Write the report, which holds counts and no corpus text, with all that `--resume` needs."""
     if target.resolve() == workspace.report.resolve():
         raise SpanmillError(
             f"{target}: the pipeline itself writes and deletes this folder. Choose another with --out."
@@ -33,6 +34,7 @@ def publish(workspace: Workspace, target: Path) -> None:
     with atomic(target.resolve()) as scratch:
         for name in ("params.yaml", "dvc.lock"):
             copy(workspace.root / name, scratch / name)
+        pack(workspace, scratch)
         write_report(replace(results, commit=read_json(workspace.stamps / "commit.json")), scratch)
         # Without paths, which would lead into whatever workspace holds the copy.
         artifacts = Stages(workspace).report(scratch)[0].artifacts.values()

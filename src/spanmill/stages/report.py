@@ -46,6 +46,7 @@ def gather(workspace: Workspace) -> StudyResults:
             corpus: {tagger: (figure.f1, figure.source) for tagger, figure in row.items()}
             for corpus, row in params.study.published.items()
         },
+        left_out=params.study.left_out,
         curves=[_curve(workspace, name, bool(corpora[c.corpus])) for name, c in params.all_curves.items()],
         baseline=params.study.baseline,
         curve_split=params.study.curve_split,

@@ -13,10 +13,8 @@ def over_seeds(values: Sequence[float], alpha: float) -> Interval | None:
     """Student's interval for the mean. One value has none."""
     if len(values) < 2:
         return None
-    mean, margin = (
-        fmean(values),
-        float(stdtrit(len(values) - 1, 1 - alpha / 2)) * stdev(values) / len(values) ** 0.5,
-    )
+    mean = fmean(values)
+    margin = float(stdtrit(len(values) - 1, 1 - alpha / 2)) * stdev(values) / len(values) ** 0.5
     return Interval(estimate=mean, low=mean - margin, high=mean + margin)
 
 

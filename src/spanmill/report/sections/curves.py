@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from spanmill.report.blocks import BLANK, Block, Bullets, Cell, Figure, Fold, Group, Row, Section, Table
 from spanmill.report.curve_figure import curve_plot
-from spanmill.report.curves import Curves, Mean, at, by_corpus, size_name, sizes_of
+from spanmill.report.curves import Curves, Mean, at, by_corpus, pooled, size_name, sizes_of
 from spanmill.report.numbers import count
 from spanmill.report.sections.curve_findings import findings, points
 from spanmill.report.study import Study
@@ -22,19 +22,19 @@ def section(study: Study) -> Section:
         "adjusted for the number of comparisons. A k-shot sample has at least k mentions of each type."
     ]
     systems = list(dict.fromkeys(curve.system for curve in results.curves))
-    for curves in corpora:
-        blocks.append(Fold(curves.corpus, _corpus(curves, results.baseline, systems, study.level), open=True))
+    mean = pooled(corpora)
+    for curves in [mean, *corpora] if mean else corpora:
+        shown = _corpus(curves, results.baseline, systems, study.level)
+        blocks.append(Fold(curves.corpus, shown, open=mean is None or curves is mean))
     return Section("Learning curves", blocks)
 
 
 def _corpus(curves: Curves, baseline: str | None, systems: list[str], level: str) -> list[Block]:
     blocks: list[Block] = [Bullets(findings(curves, baseline))]
     if curves.done:
-        name, note = (
-            f"curves-{curves.corpus}",
-            f"Upright lines are {level} intervals, where there are several seeds.",
-        )
-        blocks.append(Figure(name, f"Micro-F1 on {curves.corpus}", curve_plot(name, curves, systems), note))
+        name = f"curves-{curves.corpus.replace(' ', '-')}"
+        note = f"Upright lines are {level} intervals, where there are several seeds."
+        blocks.append(Figure(name, f"Micro-F1: {curves.corpus}", curve_plot(name, curves, systems), note))
     tables = _scores(curves), _gains(curves, curves.named(baseline)), _rounds(curves)
     return blocks + [table for table in tables if len(table)]
 

@@ -19,7 +19,10 @@ def section(study: Study) -> Section:
             "Up and to the right is better. No tagger is both faster and more accurate than one on the line."
         )
         views.insert(0, Figure("speed", "Accuracy against speed", speed_plot("speed", timings), note))
-    introduction = f"Tagging the test split of {listed(timings.corpora)}, after the model has loaded."
+    introduction = (
+        f"Tagging the test split of {listed(timings.corpora)}, after the model has loaded: "
+        "its first 5,000 sentences, or as many as take about ten seconds."
+    )
     if timings.left_out:
         introduction += f" Not timed on all of these, and so left out: {listed(timings.left_out)}."
     by_corpus = [Fold("Speed on each corpus", [_by_corpus(study)])] if len(study.done) > 1 else []

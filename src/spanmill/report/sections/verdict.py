@@ -23,7 +23,8 @@ def summary(study: Study) -> str:
 
 
 def section(study: Study) -> Section:
-    if study.results.curves and not study.results.cells:  # they have findings of their own
+    # Curves have findings of their own, and a lone cell beside them is only what some of them start from.
+    if study.results.curves and len(study.results.cells) < 2:
         return Section("Verdict")
     if not study.finished:
         return Section("Verdict", ["There are no results yet.", *_unfinished(study)])

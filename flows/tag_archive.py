@@ -14,7 +14,8 @@ from flows.server import recording
 from spanmill.api.tagging import tag
 from spanmill.archive.summary import Summary
 from spanmill.cli import options
-from spanmill.cli.tag import command, print_summary
+from spanmill.cli.output import print_json
+from spanmill.cli.tag import print_summary
 from spanmill.errors import SpanmillError
 from spanmill.models.origin import find_model
 from tasks.artifacts import publish_summary
@@ -46,11 +47,12 @@ def tag_archive(
     return summary
 
 
-@click.command(params=[option for option in command.params if option.name in ("rules", "rules_mode")])
+@click.command()
 @click.argument("paths", nargs=-1, required=True, metavar="PATH...")
 @options.model
 @click.option("--out", required=True, type=click.Path(path_type=Path), help="A folder that workers can see.")
 @click.option("--scheduler", metavar="ADDRESS", help="Your Dask scheduler. [default: a local cluster]")
+@options.rules
 @options.tagging
 @options.reading
 @options.as_json
@@ -66,9 +68,7 @@ def main(
     """Tag files, folders, archives and URLs on Dask. Run it again to resume, or to tag what has changed."""
     if scheduler and workers:
         raise click.UsageError("--workers sizes a local cluster, so it goes without --scheduler.")
-    if rest["rules_mode"] and not rest["rules"]:
-        raise click.UsageError("--rules-mode goes with --rules.")
-    choices = {key: value for key, value in rest.items() if value is not None}
+    choices = options.tagging_choices(rest)
     try:
         with recording():
             summary = tag_archive(list(paths), model, out, workers, scheduler, choices)
@@ -76,7 +76,7 @@ def main(
         sys.exit(f"Error: {error}")
     except KeyboardInterrupt:
         sys.exit("Interrupted. Run the same command to resume.")
-    (options.print_json if as_json else print_summary)(summary)
+    (print_json if as_json else print_summary)(summary)
 
 
 if __name__ == "__main__":

@@ -6,8 +6,6 @@ from typing import Any
 
 import click
 
-from spanmill.cli.output import print_json  # noqa: F401 (for flows/tag_archive.py)
-
 _Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 _COUNT, _POSITIVE = click.IntRange(1), click.FloatRange(0, min_open=True)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from prefect.artifacts import create_table_artifact
 
 from spanmill.archive.summary import Summary
-from spanmill.archive.views.escaping import visible
+from spanmill.escaping import visible
 
 
 def publish_scores(scores: Path) -> None:

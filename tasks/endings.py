@@ -17,7 +17,7 @@ from prefect.client.schemas.objects import FlowRun
 from prefect.exceptions import ObjectNotFound
 from prefect.states import Cancelled, Crashed, State
 
-from spanmill.archive.views.escaping import visible
+from spanmill.escaping import visible
 from spanmill.files import atomic, files_under
 from spanmill.workspace import Workspace
 

@@ -56,6 +56,12 @@ def test_the_wheel_has_one_package_and_runs_from_its_own_files(wheel):
     assert python(code, env=os.environ | {"PYTHONPATH": str(wheel)}).startswith(str(wheel))
 
 
+def test_the_wheel_names_the_commit_that_it_was_built_from(wheel, root):
+    code = "from spanmill.lineage.environment import code_version; print(code_version().commit)"
+    head = subprocess.run(["git", "rev-parse", "HEAD"], cwd=root, capture_output=True, text=True).stdout
+    assert python(code, env=os.environ | {"PYTHONPATH": str(wheel)}) == (head or "None\n")
+
+
 def test_the_wheel_requires_every_library_that_it_imports(wheel):
     (installed,) = metadata.distributions(path=[str(wheel)])
     required = {Requirement(line) for line in installed.requires if "extra == 'dev'" not in line}

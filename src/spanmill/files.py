@@ -4,6 +4,7 @@ import errno
 import hashlib
 import json
 import logging
+import os
 import re
 import shutil
 from collections.abc import Iterator
@@ -82,10 +83,15 @@ def _walk(folder: Path, above: set[Path]) -> Iterator[Path]:
 def digest(path: Path) -> str:
     """The SHA-256 of a file, or of a folder's `sha256sum` listing."""
     if path.is_dir():
-        listing = "".join(f"{digest(f)}  {f.relative_to(path).as_posix()}\n" for f in files_under(path))
-        return hashlib.sha256(listing.encode()).hexdigest()
+        return digest_listing({file.relative_to(path).as_posix(): digest(file) for file in files_under(path)})
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def digest_listing(digests: dict[str, str]) -> str:
+    """The SHA-256 of the `sha256sum` listing of files with these names and digests."""
+    listing = "".join(f"{sha256}  {name}\n" for name, sha256 in digests.items())
+    return hashlib.sha256(os.fsencode(listing)).hexdigest()
 
 
 def digest_json(value: Any) -> str:

@@ -21,7 +21,10 @@ def read_yaml(path: Path) -> Any:
         return YAML(typ="safe").load(read_text(path))
     except YAMLError as error:
         line = f":{mark.line + 1}" if (mark := getattr(error, "problem_mark", None)) else ""
-        raise SpanmillError(f"{path}{line}: not valid YAML: {getattr(error, 'problem', error)}") from None
+        cause = str(getattr(error, "problem", error)).partition(" with value")[
+            0
+        ]  # it misquotes a repeated key's
+        raise SpanmillError(f"{path}{line}: not valid YAML: {cause}") from None
     except (ValueError, KeyError) as error:  # such as the date 2020-13-45
         raise SpanmillError(
             f"{path}: a value is not what it looks like ({error}). Put it in quotes."
@@ -44,7 +47,7 @@ def parse(kind: type[T], value: Any, where: str) -> T:
     if problem["type"] == "unexpected_keyword_argument":
         location, cause = location[:-1], unknown_name("key", str(location[-1]), _keys_at(kind, location[:-1]))
     elif problem["type"] == "dataclass_type":
-        cause = "expected keys and values. Write {} for none."
+        cause = "expected keys and values. Write {} for the defaults."
     elif problem["type"] not in ("missing", "value_error"):
         cause = f"{cause}, not {problem['input']!r}."
     raise SpanmillError(": ".join(filter(None, [where, ".".join(map(str, location)), cause])))

@@ -86,8 +86,9 @@ class _Job:
         if not train and spec.settings.needs_labels():
             raise SpanmillError(f"{spec.name} learns from labelled sentences, and there are none. Give some.")
         made = import_module(RECIPES).made_rows(spec, train, self.validation, run) if spec.recipe else None
+        data = f"on {len(train):,} sentences" if train else "without labels"
         more = "" if made is None else f" and {len(made):,} made ones"
-        log.info("training %s on %s sentences%s with seed %d", spec.name, f"{len(train):,}", more, run.seed)
+        log.info("training %s %s%s with seed %d", spec.name, data, more, run.seed)
         train = Examples.concatenate([train, made]) if made else train
         trained = spec.tagger_class().train(spec.settings, train, self.validation, run)
         return trained, self._manifest(self._types(trained)), made

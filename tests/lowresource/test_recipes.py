@@ -157,8 +157,15 @@ def test_the_command_stores_the_rows_beside_the_model_and_traces_them(few, news,
     explained = json.loads(cli("lineage", "explain", model, "--json").stdout)
     assert explained["unlabelled"][0]["files"] == {"notes.txt": digest(tmp_path / "documents/notes.txt")}
     cli("lineage", "verify", model)
+    assert "a recipe made" in cli("evaluate", model, tmp_path / "model.made.parquet", status=1).output
+    assert (
+        f"mark the {len(table)} rows"
+        in cli("convert", tmp_path / "model.made.parquet", "--to", "conll").stderr
+    )
     write(b"other rows", "model.made.parquet")
     assert "model.made.parquet" in cli("lineage", "verify", model, status=1).output
+    cli("train", tmp_path / "data", "--tagger", "hmm", "--out", model)
+    assert not (tmp_path / "model.made.parquet").exists()
 
 
 def test_a_cell_follows_its_recipe_and_no_other_depends_on_it(cli, tmp_path):

@@ -131,6 +131,24 @@ def test_label_studio_gives_back_only_what_somebody_submitted(cli, crf_model, do
         assert first_words(back) == [(f"{documents / 'a.txt'}:0-28", "Orla", "SHIP")]
 
 
+def test_of_successive_exports_the_last_saved_annotation_counts(write, tmp_path):
+    def task(number, name, label, day, who=1):
+        result = [{"type": "labels", "value": {"start": 0, "end": len(name), "labels": [label]}}]
+        annotation = {"result": result, "completed_by": who, "updated_at": f"2026-03-0{day}T10:00:00Z"}
+        return {"id": number, "data": {"text": f"{name} is near."}, "annotations": [annotation]}
+
+    same = task(1, "Kessock", "LOC", 1)
+    write(json.dumps([same, task(2, "Halden", "LOC", 1)]), "train/old.json")
+    write(json.dumps([same, task(2, "Halden", "PER", 2), task(3, "Orla", "PER", 2)]), "train/new.json")
+    write(json.dumps([task(1, "Kessock", "ORG", 3, who=2)]), "train/colleague.json")
+    read = spanmill.read(tmp_path)
+    found = sorted(
+        (sentence.tokens[0], spans[0].label) for sentence, spans in zip(read.sentences(), read.spans())
+    )
+    assert found == [("Halden", "PER"), ("Kessock", "LOC"), ("Kessock", "ORG"), ("Orla", "PER")]
+    assert sum(read.ledger.counts("left out").values()) == 2
+
+
 def test_doccano_gives_back_unchanged_labels_only_on_the_users_word(
     cli, crf_model, documents, write, tmp_path
 ):

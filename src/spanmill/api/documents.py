@@ -1,7 +1,7 @@
 """Reads a sample of unlabelled documents to learn from."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from spanmill.api.tagging import open_inputs
@@ -27,15 +27,20 @@ class Documents(NamedTuple):
     texts: list[str]
     sources: Sequence[Lineage]
 
-    def sentences(self, style: Style, held_out: Iterable[Examples] = ()) -> list[Sentence]:
+    def sentences(self, style: Style, held_out: Sequence[Examples] = ()) -> list[Sentence]:
         """Each once, and none that is in `held_out`."""
         found = sentences_of(self.texts, None, style)
         if not (kept := unseen(found, held_out)):
             raise SpanmillError(
                 "every sentence of the documents is in the validation or test data. Give others."
             )
-        left_out = f"{len(found) - len(kept):,} more are repeats, or in the validation or test data"
-        log.info("%s unlabelled sentences (%s)", f"{len(kept):,}", left_out)
+        also = ", or in the validation or test data" if any(held_out) else ""
+        log.info(
+            "%s unlabelled sentences (%s more are repeats%s)",
+            f"{len(kept):,}",
+            f"{len(found) - len(kept):,}",
+            also,
+        )
         return kept
 
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from spanmill.api.labelled import Data, name_of
 from spanmill.api.reading import choose_split, read_corpus
+from spanmill.corpora.made import refuse_made
 from spanmill.errors import SpanmillError
 from spanmill.formats.parquet import write_table
 from spanmill.lineage.corpora import counts
@@ -46,6 +47,7 @@ def evaluate(
     else:
         corpus = {"test": data} if isinstance(data, Examples) else data
     gold = choose_split(corpus, split, name_of(data), default="test")
+    refuse_made(gold, name_of(data))
     loaded = model if isinstance(model, Model) else Model(find_model(model))
     labels, own = labels or {}, loaded.manifest.labels
     types = {label for examples in corpus.values() for label in examples.span_array.labels}

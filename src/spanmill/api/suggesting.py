@@ -1,7 +1,6 @@
 """Picks the sentences of some documents that are most worth labelling, and writes them as tasks."""
 
 import logging
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -104,6 +103,10 @@ def _check(n: int, pool: int, to: str, out: str | Path | None) -> None:
         raise SpanmillError(f"n and pool must be at least 1, not {min(n, pool)}.")
     if to not in TOOLS:
         raise SpanmillError(unknown_name("tool", to, TOOLS))
+    if out is not None and Path(out).suffix.lower() not in ("", ".json", ".jsonl"):
+        raise SpanmillError(
+            f"{out}: tasks are JSON. Name a .json file for Label Studio, or .jsonl for doccano."
+        )
     if out is not None and Path(out).exists():  # it may hold somebody's corrections
         raise SpanmillError(f"{out} is already there. Remove it, or choose another --out.")
 
@@ -122,15 +125,17 @@ def _texts(data: Data) -> list[str]:
 
 def _documents(inputs: Inputs) -> Iterator[tuple[str, str]]:
     """Sources with their texts, one at a time."""
-    unread: Counter[str] = Counter()
+    unread: dict[str, list[str]] = {}
     with closing(Extractors(1)) as extractors:
         for _, item, _ in inputs.read(Ledger(inputs.listing.files()).files()):
             extracted = extractors.one(item, inputs.reading)
             if extracted.refusal:
-                unread[extracted.refusal.status] += 1
+                unread.setdefault(extracted.refusal.status, []).append(item.source)
             yield item.source, extracted.text
     if unread:
-        counts = ", ".join(f"{status} {count:,}" for status, count in sorted(unread.items()))
+        counts = "; ".join(
+            f"{status} {len(own):,}, such as {own[0]}" for status, own in sorted(unread.items())
+        )
         log.warning("Some documents gave no text (%s). `spanmill tag` gives the reason for each.", counts)
 
 

@@ -11,10 +11,10 @@ from spanmill.api.folders import checkpoints, refuse_to_overwrite
 from spanmill.api.labelled import Data, Traced, name_of, read_traced
 from spanmill.archive.listing import Input
 from spanmill.catalog import NO_USE_FOR_TEXT, TaggerSpec
-from spanmill.corpora.made import table_beside
+from spanmill.corpora.made import is_made, table_beside
 from spanmill.corpora.splitting import training_splits
 from spanmill.errors import SpanmillError
-from spanmill.files import digest_json
+from spanmill.files import digest_json, remove
 from spanmill.lineage.corpora import cache_tokens, digest_examples, splits_in_memory
 from spanmill.lineage.documents import made_rows
 from spanmill.lineage.graph import Lineage
@@ -22,6 +22,7 @@ from spanmill.lineage.models import bases, made_model
 from spanmill.lineage.recording import begin, record_command, with_tagger
 from spanmill.lineage.records import RunRecord
 from spanmill.machine import usable_cores
+from spanmill.models.manifest import MANIFEST, read_manifest
 from spanmill.models.model import Model
 from spanmill.models.origin import Origin, find_model
 from spanmill.runs import Run
@@ -73,9 +74,12 @@ def train(
     inputs = digest_json([digests, asdict(spec), seed, threads, spec.stamp(), types])
     # Nobody has asked for a score that may take minutes or cost money.
     scored = test if spec.settings.is_timed() and not spec.settings.is_ready_made() else None
+    outdated = _has_recipe(out) and not spec.recipe and not is_made(learnt).any()
     with checkpoints(out) as work:
         run = Run(seed=seed, threads=threads, checkpoints=work / inputs, descriptions=types, unlabelled=text)
         trained = train_model(spec, learnt, held_out, run, inputs, out, scored)
+        if outdated:  # the rows that were made for the model that this one replaces
+            remove(table_beside(out))
         origin = record_model(record, spec, out, parents, {"threads": threads, "grid": spec.grid})
     if origin.manifest.validation_f1 == 0:
         _warn_of_zero(out, held_out)
@@ -124,6 +128,10 @@ def _splits(
     lineage = splits_in_memory(splits, traced.raw or made_from, size)
     cache_tokens(lineage, splits["train"])
     return splits, [lineage]
+
+
+def _has_recipe(model: Path) -> bool:
+    return (model / MANIFEST).exists() and bool(read_manifest(model).recipe)
 
 
 def _warn_of_zero(out: Path, validation: Examples) -> None:

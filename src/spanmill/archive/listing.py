@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 from spanmill.archive.items import is_litter
 from spanmill.archive.remote import list_remote, open_url
-from spanmill.archive.views.escaping import valid_unicode
 from spanmill.errors import SpanmillError
+from spanmill.escaping import valid_unicode
 
 _NAME_THE_ROWS = 'Give rows a name, as in {"notes": [{"text": "..."}]} or {"notes": dataset}.'
 

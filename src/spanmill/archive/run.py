@@ -16,10 +16,10 @@ from spanmill.archive.sampling import sample
 from spanmill.archive.shards import CPU_SHARD, GPU_SHARD, Document, Shard, gather
 from spanmill.archive.store import Store
 from spanmill.archive.summary import Summary, progress_bar
-from spanmill.archive.views.escaping import valid_unicode
 from spanmill.archive.worker import Job
 from spanmill.archive.workers import Workers, backend_for
 from spanmill.archive.writing import ShardWriter, Staged
+from spanmill.escaping import valid_unicode
 from spanmill.models.backends import exact_backend
 from spanmill.models.choosing import SAMPLE_CHARACTERS
 from spanmill.models.origin import Origin

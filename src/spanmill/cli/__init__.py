@@ -7,8 +7,8 @@ from typing import Any
 
 import click
 
-from spanmill.archive.views.escaping import visible_lines
 from spanmill.errors import SpanmillError, unknown_name
+from spanmill.escaping import visible_lines
 
 COMMANDS = (
     *("init", "run", "serve", "ui", "publish", "list"),

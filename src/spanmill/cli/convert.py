@@ -3,9 +3,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from spanmill.archive.views.escaping import visible
 from spanmill.cli import options
 from spanmill.cli.output import write_result
+from spanmill.escaping import visible
 from spanmill.files import atomic
 
 if TYPE_CHECKING:
@@ -48,6 +48,7 @@ def command(
 ) -> None:
     """Convert labelled DATA: a corpus, a file or a folder."""
     from spanmill.api.reading import choose_split, resolve
+    from spanmill.corpora.made import is_made
     from spanmill.formats.options import ReadOptions
     from spanmill.formats.writing import WRITERS, losses
     from spanmill.tables import ledger_of
@@ -67,6 +68,11 @@ def command(
         examples = examples.unlabelled() if unlabelled else examples
         for loss in losses(examples, form, scheme):
             click.echo(visible(loss), err=True)
+        if not writer.marks_made_rows and (made := is_made(examples).sum()):
+            click.echo(
+                f"{form} cannot mark the {made:,} rows that a recipe made. Keep them out of any test.",
+                err=True,
+            )
         _write(examples, writer, scheme, name if len(corpus) > 1 and not out else None, targets.get(name))
 
 

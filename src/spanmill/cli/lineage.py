@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from spanmill.archive.views.escaping import visible, visible_lines
 from spanmill.cli import options
 from spanmill.cli.output import counted, fields_of, print_json, print_table
+from spanmill.escaping import visible, visible_lines
 
 if TYPE_CHECKING:
     from spanmill.lineage.folders import Moves

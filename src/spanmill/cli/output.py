@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from spanmill.archive.views.escaping import visible_json
+from spanmill.escaping import visible_json
 from spanmill.files import atomic
 
 

@@ -28,8 +28,8 @@ def command(source: str, folder: Path, page: str | None) -> None:
     from spanmill.archive.items import MEMBER
     from spanmill.archive.views import display
     from spanmill.archive.views.document import load_document
-    from spanmill.archive.views.escaping import visible
     from spanmill.archive.views.shards import check_target
+    from spanmill.escaping import visible
 
     document = load_document(source, folder)
     out = None if page in (None, "-") else Path(str(page))

@@ -66,7 +66,7 @@ def command(
 
 def _zero_shot(labels: tuple[str, ...], settings: dict[str, Any]) -> "Model":
     from spanmill.api.zero_shot import zero_shot
-    from spanmill.archive.views.escaping import visible
+    from spanmill.escaping import visible
 
     model = zero_shot(labels, settings=settings)
     types = (f"{name}: {text}" if text else name for name, text in model.manifest.settings["types"].items())
@@ -98,7 +98,7 @@ def _tag_text(model: "Model | str", text: str, choices: dict[str, Any], as_json:
 
 
 def print_summary(s: "Summary") -> None:
-    from spanmill.archive.views.escaping import visible
+    from spanmill.escaping import visible
 
     click.echo(
         f"found {s.found:,} = tagged {s.tagged:,} + no_text {s.no_text:,} + skipped {s.skipped:,} "

@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from spanmill.errors import SpanmillError
 from spanmill.files import digest_json
 from spanmill.spans import Mask, concatenated_ranges
 from spanmill.tables import Examples
@@ -32,6 +33,15 @@ def marked(rows: Examples, methods: Sequence[str], originals: Examples) -> Examp
 
 def is_made(examples: Examples) -> Mask:
     return pc.starts_with(examples.table["annotator"], MADE_BY).fill_null(False).to_numpy()
+
+
+def refuse_made(examples: Examples, place: str) -> None:
+    """Of rows that are to be scored."""
+    if is_made(examples).any():
+        raise SpanmillError(
+            f"{place} holds rows that a recipe made, and a score on those means nothing. "
+            "Use them only as training data."
+        )
 
 
 def gives_away(train: Examples, held_out: Examples) -> Mask:

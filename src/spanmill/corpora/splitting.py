@@ -6,7 +6,7 @@ from collections import Counter
 
 import numpy as np
 
-from spanmill.corpora.made import gives_away, is_made
+from spanmill.corpora.made import gives_away, is_made, refuse_made
 from spanmill.errors import SpanmillError
 from spanmill.spans import Ints
 from spanmill.tables import SPLITS, Corpus, Examples
@@ -24,11 +24,8 @@ def complete_splits(
     """Hold each of the `needed` splits that the corpus lacks out of its training data."""
     _require_train(corpus)
     for split, examples in corpus.items():
-        if split != "train" and is_made(examples).any():
-            raise SpanmillError(
-                f"the {split} data holds rows that a recipe made, and a score on those means nothing. "
-                "Move them to the training data."
-            )
+        if split != "train":
+            refuse_made(examples, f"the {split} data")
     splits = dict(corpus)
     default_size = max(1, round(HELD_OUT_SHARE * int((~is_made(corpus["train"])).sum())))
     for split in needed:

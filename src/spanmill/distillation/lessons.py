@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import pyarrow as pa
 
 from spanmill.corpora.splitting import complete_splits
+from spanmill.corpora.unseen import unseen
 from spanmill.errors import SpanmillError
 from spanmill.models.backends import open_tagger
 from spanmill.models.choosing import choose_backend
@@ -22,7 +23,7 @@ _MIN_ENTITIES = 100  # in documents that are all there is to learn from
 def lessons(teacher: Origin, labelled: Corpus | None, texts: Sequence[str], threads: int) -> Corpus:
     """Train and validation splits. The teacher's labels validate only where there are no others."""
     if not labelled:
-        taught = _labelled_by(teacher, texts, set(), threads)
+        taught = _labelled_by(teacher, texts, {}, threads)
         if len(taught.span_array) < _MIN_ENTITIES:
             raise SpanmillError(
                 f"the model finds only {len(taught.span_array)} entities in these documents, and a student "
@@ -37,16 +38,14 @@ def lessons(teacher: Origin, labelled: Corpus | None, texts: Sequence[str], thre
         )
     train = corpus["train"]
     if texts:
-        known = {"".join(s.tokens) for split in corpus.values() for s in split.sentences()}
-        train = Examples.concatenate([train, _labelled_by(teacher, texts, known, threads)])
+        train = Examples.concatenate([train, _labelled_by(teacher, texts, corpus, threads)])
     return {"train": train, "validation": corpus["validation"]}
 
 
-def _labelled_by(teacher: Origin, texts: Sequence[str], known: set[str], threads: int) -> Examples:
+def _labelled_by(teacher: Origin, texts: Sequence[str], known: Corpus, threads: int) -> Examples:
     """Each sentence once, and none that is `known`, however that was split into words."""
     tagger = open_tagger(teacher, choose_backend(teacher, texts, threads), threads)
-    distinct = {"".join(s.tokens): s for s in sentences_of(texts, tagger, teacher.manifest.style)}
-    sentences = [sentence for key, sentence in distinct.items() if key not in known]
+    sentences = unseen(sentences_of(texts, tagger, teacher.manifest.style), known.values())
     words = pa.array([word for sentence in sentences for word in sentence.tokens], pa.string())
     log.info("labelling %s words of the documents with %s", f"{len(words):,}", teacher.manifest.tagger)
     spans = SpanArray.from_spans(tagger.tag(sentences), bounds_of(len(s.tokens) for s in sentences))

@@ -1,4 +1,4 @@
-"""Finds annotators' copies in different files, and the records that nobody seems to have looked at."""
+"""Finds copies in different files, and the records that nobody seems to have looked at."""
 
 import re
 from collections import Counter, defaultdict
@@ -12,6 +12,22 @@ from spanmill.formats.records import Record
 from spanmill.tables import Examples
 
 _CHANCE = 0.001  # below which a run of records without spans is no coincidence
+
+
+def drop_superseded(records: Sequence[Record]) -> Sequence[Record]:
+    """An export holds the whole project, so a later one repeats or corrects the annotations of an earlier."""
+    latest: dict[tuple[str | None, str | None, str], Record] = {}
+    for record in records:
+        key = record.id, record.annotator, record.text
+        if record.saved and record.saved >= latest.get(key, record).saved:
+            latest[key] = record
+
+    def judged(record: Record) -> Record:
+        if record.saved and latest[record.id, record.annotator, record.text].source != record.source:
+            return record._replace(dropped="another export has the same annotation, or a later version")
+        return record
+
+    return list(map(judged, records))
 
 
 def name_annotators(records: Sequence[Record]) -> Sequence[Record]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from spanmill.formats.records import Record
 from spanmill.formats.span_records import Json, read_mention
 
-AS_SUGGESTED = "its labels are still the model's, and doccano does not say whether anybody checked them"
+AS_SUGGESTED = "its labels are still the model's (if somebody has checked them, pass --assume-complete)"
 
 
 def task_lines(tasks: Iterable[tuple[Record, Json]]) -> Iterator[str]:

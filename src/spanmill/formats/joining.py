@@ -5,7 +5,7 @@ from itertools import groupby
 from pathlib import Path
 
 from spanmill.errors import SpanmillError
-from spanmill.formats.copies import drop_untouched, name_annotators, name_copies
+from spanmill.formats.copies import drop_superseded, drop_untouched, name_annotators, name_copies
 from spanmill.formats.label_studio import ONLY_PREDICTED
 from spanmill.formats.options import ReadOptions
 from spanmill.formats.readers import Read
@@ -38,7 +38,7 @@ def join_files(read: Iterable[Read], place: Path, options: ReadOptions) -> Examp
 
 def _named(files: list[list[Record]]) -> Sequence[Record]:
     records = [record for file in files for record in file]
-    return name_annotators(records) if len(files) > 1 else records
+    return name_annotators(drop_superseded(records)) if len(files) > 1 else records
 
 
 def _all_left_out(ledger: Ledger, dropped: set[str], place: Path) -> SpanmillError:

@@ -33,7 +33,7 @@ def as_task(record: Json) -> Json | None:
         for region in regions
     ]
     annotation = {"result": results, "completed_by": record.get("annotator")}
-    annotation |= {key: record[key] for key in ("lead_time",) if key in record}
+    annotation |= {key: record[key] for key in ("lead_time", "updated_at") if key in record}
     is_submitted = controls or any(name_of(record.get(key)) for key in _MIN_KEYS[:3])
     data = {key: value for key, value in record.items() if key not in _MIN_KEYS}
     return {"id": record.get("id"), "data": data, "annotations": [annotation] if is_submitted else []}
@@ -74,6 +74,7 @@ def read_task(
         base._replace(
             mentions=list(_mentions(annotation, control)),
             id=name_of(task.get("id")),
+            saved=name_of(annotation.get("updated_at")) or "",
             annotator=_annotator(annotation, several=len(annotations) > 1),
             dropped="the export lacks its text" if absent else _dropped(annotation, data),
             note=RELATIONS if any(r.get("type") == "relation" for r in _dicts(annotation, "result")) else "",

@@ -45,6 +45,7 @@ class Record(NamedTuple):
     unconfirmed: bool = False  # the format does not say whether anybody has looked at it
     note: str = ""
     id: str | None = None  # in the annotation tool
+    saved: str = ""  # when its annotator last saved it, as ISO 8601
 
 
 def mention(start: Any, end: Any, label: Any, stated: Any = None) -> Mention:

@@ -28,17 +28,22 @@ class Writer:
     of_tags: bool = False  # holds sentences, and one tag a token
     holds_partial: bool = False  # a partly labelled record cannot pass for a finished one
     lacks: tuple[str, ...] = ()  # columns of the table
+    marks_made_rows: bool = True
 
 
 WRITERS = {
     "jsonl": Writer(".jsonl", lambda rows, _, split: json_lines(rows, split), holds_partial=True),
     "conll": Writer(
-        ".conll", lambda rows, s, _: column_lines(rows, s), of_tags=True, lacks=("annotator", "text")
+        ".conll",
+        lambda rows, s, _: column_lines(rows, s),
+        of_tags=True,
+        lacks=("annotator", "text"),
+        marks_made_rows=False,
     ),
     "conllu": Writer(".conllu", lambda rows, s, _: conllu_lines(rows, s), of_tags=True),
     "label-studio": Writer(".json", lambda rows, *_: preannotations(rows), holds_partial=True),
     "docbin": Writer(".spacy", save=write_docbin),
-    "brat": Writer("", save=write_brat),
+    "brat": Writer("", save=write_brat, marks_made_rows=False),
     "parquet": Writer(".parquet", save=lambda rows, path: write_table(rows.table, path)),
 }
 _LACKS = {"annotator": "the annotators of {:,} sentences", "text": "the spacing of {:,} sentences"}

@@ -8,13 +8,14 @@ from typing import Any
 
 from spanmill.archive.run import ArchiveRun
 from spanmill.archive.tables import source_tables
+from spanmill.files import digest_listing
 from spanmill.lineage.folders import Folder
 from spanmill.lineage.graph import Lineage
 from spanmill.lineage.models import lineage_of
 from spanmill.lineage.recording import begin, end
 from spanmill.lineage.records import Artifact, write_sealed
 from spanmill.machine import device
-from spanmill.models.origin import LINEAGE, MODEL_DIGITS, digest_listing
+from spanmill.models.origin import LINEAGE, MODEL_DIGITS
 
 
 @contextmanager

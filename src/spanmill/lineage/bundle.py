@@ -7,8 +7,8 @@ from pathlib import Path
 
 from jinja2 import Environment
 
-from spanmill.archive.views.escaping import visible
 from spanmill.errors import SpanmillError
+from spanmill.escaping import visible
 from spanmill.files import atomic
 from spanmill.lineage import drawing
 from spanmill.lineage.finding import merged

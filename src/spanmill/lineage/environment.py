@@ -12,6 +12,9 @@ from spanmill.stamps import PACKAGE
 
 def code_version() -> Code:
     version = metadata.version("spanmill")
+    if (built := PACKAGE / "built-from").exists():  # in a wheel: see hatch_build.py
+        commit, _, dirty = built.read_text().strip().partition("-")
+        return Code(version, commit, bool(dirty))
     if not (PACKAGE.parent.parent / ".git").exists():
         return Code(version)
     return Code(version, _git("rev-parse", "HEAD") or None, bool(_git("status", "--porcelain", ".")))

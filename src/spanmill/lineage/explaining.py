@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from spanmill.archive.views.escaping import valid_unicode
 from spanmill.errors import SpanmillError, unknown_name
+from spanmill.escaping import valid_unicode
 from spanmill.lineage.entities import EntityLineage, explain_entity
 from spanmill.lineage.folders import Folder
 from spanmill.lineage.graph import Lineage

@@ -5,9 +5,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
-from spanmill.files import digest, files_under
+from spanmill.files import digest, digest_listing, files_under
 from spanmill.lineage.records import Artifact, Kind, RunRecord
-from spanmill.models.origin import digest_listing
 
 
 @dataclass(frozen=True)

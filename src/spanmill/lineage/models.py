@@ -63,7 +63,7 @@ def bases(origin: Origin) -> list[Lineage]:
         if (path := Path(name)).resolve() == origin.folder:  # the model has replaced what it started from
             found.append(_pinned(path.resolve().name, None))
         elif settings.get("start_from") and (path / LINEAGE).exists():
-            found.append(_trained_base(lineage_of(find_model(path))))
+            found.append(_trained_base(lineage_of(find_model(path)), path))
         elif path.exists():
             folder, files = folder_and_files(path)
             found.append(Lineage.of(hashed("base", path.resolve().name, folder, files), place=folder))
@@ -83,9 +83,10 @@ def _revision_asked(repository: str, settings: dict[str, Any]) -> str | None:
     return None if settings.get("start_from") else settings.get("revision")
 
 
-def _trained_base(model: Lineage) -> Lineage:
+def _trained_base(model: Lineage, folder: Path) -> Lineage:
     """Another model in the role of a base, so that its own corpora and bases are traced too."""
-    return Lineage.of(replace(model.subject, kind="base", facts={}), [model], model.place)
+    name = f"{model.subject.name}, as trained in {folder.resolve().name}"
+    return Lineage.of(replace(model.subject, kind="base", name=name, facts={}), [model], model.place)
 
 
 def hub_snapshot(repository: str, revision: str | None) -> Path | None:

@@ -49,7 +49,7 @@ class Artifact:
 @dataclass(frozen=True)
 class Code:
     version: str
-    commit: str | None = None  # if spanmill runs from a checkout
+    commit: str | None = None  # if spanmill runs from a checkout, or was built from one
     dirty: bool = False
 
     def __str__(self) -> str:

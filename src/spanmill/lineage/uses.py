@@ -7,11 +7,11 @@ from pathlib import Path
 from spanmill.archive.digests import read_sources
 from spanmill.archive.tables import source_tables
 from spanmill.errors import SpanmillError, unknown_name
-from spanmill.files import digest, files_under
+from spanmill.files import digest, digest_listing, files_under
 from spanmill.lineage.finding import folders_under
 from spanmill.lineage.graph import hashed
 from spanmill.lineage.records import Artifact
-from spanmill.models.origin import digest_listing, model_files
+from spanmill.models.origin import model_files
 
 _SHORTEST_DIGEST = 8
 

@@ -82,7 +82,7 @@ def _model(model: Provenance) -> Lines:
         yield "made rows", str(rows)
         yield from _files(rows.files)
     if not (model.corpora or model.unlabelled):
-        yield "corpus", "not recorded: it was not trained here"
+        yield "corpus", "none on record"
 
 
 def _corpus(corpus: TrainingCorpus) -> Lines:

@@ -73,5 +73,7 @@ def _taught(
             write_table(surest(teacher, tagged, settings.share, method).table, saved)
             remove(this.checkpoints)
         taught = Examples(read_table(saved))
-        log.info("%s, turn %d of %d: %s labelled %s", method, turn + 1, turns, spec.name, taught)
+        log.info(
+            "%s, turn %d of %d: %s labelled %d sentences", method, turn + 1, turns, spec.name, len(taught)
+        )
     return taught

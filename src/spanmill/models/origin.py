@@ -1,7 +1,5 @@
 """Finds the model that a user names, without loading it."""
 
-import hashlib
-import os
 import re
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
@@ -11,7 +9,7 @@ from typing import Any
 
 from spanmill.catalog import TaggerSpec, parse_tagger
 from spanmill.errors import SpanmillError
-from spanmill.files import digest, digest_json, files_under
+from spanmill.files import digest, digest_json, digest_listing, files_under
 from spanmill.models.foreign import hub_manifest, on_hub, spacy_manifest
 from spanmill.models.manifest import MANIFEST, Manifest, read_manifest
 
@@ -63,12 +61,6 @@ def model_files(folder: Path) -> list[str]:
     """Those that decide what it finds, and so its digest."""
     names = (file.relative_to(folder) for file in files_under(folder))
     return [name.as_posix() for name in names if name.name not in _ABOUT_A_MODEL and name.parts[0] != SEEDS]
-
-
-def digest_listing(digests: dict[str, str]) -> str:
-    """That of the files' `sha256sum` listing, as `digest` gives for a folder."""
-    listing = "".join(f"{sha256}  {name}\n" for name, sha256 in digests.items())
-    return hashlib.sha256(os.fsencode(listing)).hexdigest()
 
 
 def find_model(name: str | Path) -> Origin:

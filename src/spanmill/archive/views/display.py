@@ -5,8 +5,8 @@ from html import escape
 from importlib.resources import files
 
 from spanmill.archive.views.document import Document
-from spanmill.archive.views.escaping import visible, visible_lines
 from spanmill.archive.views.layout import Close, Open, Page, lay_out
+from spanmill.escaping import visible, visible_lines
 
 # The usual labels keep their colour from one document to the next.
 USUAL_LABELS = ("PER", "ORG", "LOC", "MISC")

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import polars as pl
 
 from spanmill.archive.items import MEMBER, Status
-from spanmill.archive.views.escaping import valid_unicode, visible
 from spanmill.archive.views.shards import SCORE, open_shards
 from spanmill.errors import SpanmillError
+from spanmill.escaping import valid_unicode, visible
 
 CANDIDATES = 10
 SOURCE = pl.col("source")

@@ -8,8 +8,8 @@ from pathlib import Path
 import polars as pl
 
 from spanmill.archive.tables import SCHEMAS, Table
-from spanmill.archive.views.escaping import ESCAPES, JSON_ESCAPES
 from spanmill.archive.views.shards import open_shards, without
+from spanmill.escaping import ESCAPES, JSON_ESCAPES
 
 log = logging.getLogger(__name__)
 

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import polars as pl
 
-from spanmill.archive.views.escaping import valid_unicode, visible
 from spanmill.archive.views.shards import SCORE, Shards, open_shards, without
 from spanmill.errors import SpanmillError, unknown_name
+from spanmill.escaping import valid_unicode, visible
 
 log = logging.getLogger(__name__)
 MAX_NAME_LENGTH = 1000

@@ -8,8 +8,8 @@ from pathlib import Path
 import polars as pl
 
 from spanmill.archive.tables import SCHEMAS, Table, shard_names
-from spanmill.archive.views.escaping import visible
 from spanmill.errors import SpanmillError
+from spanmill.escaping import visible
 
 # By way of text, so that a stored 0.9 does not widen to 0.8999999761581421.
 SCORE = pl.col("score").cast(pl.String).cast(pl.Float64)

@@ -33,7 +33,9 @@ def python_features(tokens, describe=describe):
 
 def train_peer(train, settings, path):
     trainer = pycrfsuite.Trainer(params=crfsuite_parameters(settings), verbose=False)
-    gold = encode(train.span_array.outermost(), settings.scheme).to_lists()
+    gold = encode(
+        train.span_array.outermost(), settings.scheme_for(len(train.span_array.counts()))
+    ).to_lists()
     for sentence, tags in zip(train.sentences(), gold):
         trainer.append(python_features(sentence.tokens), tags)
     trainer.train(path)

@@ -21,9 +21,8 @@ def read_yaml(path: Path) -> Any:
         return YAML(typ="safe").load(read_text(path))
     except YAMLError as error:
         line = f":{mark.line + 1}" if (mark := getattr(error, "problem_mark", None)) else ""
-        cause = str(getattr(error, "problem", error)).partition(" with value")[
-            0
-        ]  # it misquotes a repeated key's
+        # It misquotes the values of a repeated key.
+        cause = str(getattr(error, "problem", error)).partition(" with value")[0]
         raise SpanmillError(f"{path}{line}: not valid YAML: {cause}") from None
     except (ValueError, KeyError) as error:  # such as the date 2020-13-45
         raise SpanmillError(

@@ -3,6 +3,8 @@ import pytest
 from benchmarks.crf import python_features, train_peer
 from spanmill.runs import Run
 from spanmill.schemes import Tags, chunk
+from spanmill.spans import Sentence, Span
+from spanmill.tables import Examples
 from spanmill.taggers.crf.settings import Settings
 from spanmill.taggers.crf.tagger import Tagger
 from tests.taggers.contract import Contract
@@ -28,3 +30,11 @@ class TestContract(Contract):
     @classmethod
     def row(cls):
         return {"family": "crf", "iterations": 30}
+
+
+@pytest.mark.parametrize(("types", "prefixes"), [(12, {"O", "B", "E"}), (13, {"O", "B", "I"})])
+def test_many_types_get_the_scheme_with_fewer_tags(types, prefixes, tmp_path):
+    sentences = [Sentence([f"w{n}", "x", "."]) for n in range(types)]
+    train = Examples.of(sentences, [[Span(0, 2, f"T{n}")] for n in range(types)])
+    tagger = Tagger.train(Settings(iterations=2), train, train, Run(seed=1, threads=1, checkpoints=tmp_path))
+    assert {tag[0] for tag in tagger.tags} == prefixes

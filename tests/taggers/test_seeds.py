@@ -53,6 +53,18 @@ def test_the_idf_filter_drops_common_words(learn):
     assert found == [("lithium", "drug")]
 
 
+def test_in_little_text_a_word_is_not_common_for_occurring_twice(learn):
+    assert mentions(learn(SEEDS, max_share=None), "codeine , lithium") == [
+        ("codeine", "drug"),
+        ("lithium", "drug"),
+    ]
+
+
+def test_a_small_o_is_not_taken_for_a_type(learn):
+    with pytest.raises(SpanmillError, match="capital O"):
+        learn(SEEDS | {"o": ["patients"]})
+
+
 def test_seeds_of_no_type_stop_the_spread(learn):
     text = "Oslo , Quill"
     assert mentions(learn({"place": ["Lisbon"], "O": ["Venn"]}, method="bootstrap"), text) == [

@@ -1,14 +1,29 @@
 """Learning curves: what each tagger reaches with how many labels."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
-from spanmill.report.blocks import BLANK, Block, Bullets, Cell, Figure, Fold, Group, Row, Section, Table
+from spanmill.report.blocks import (
+    BLANK,
+    Block,
+    Bullets,
+    Cell,
+    Columns,
+    Figure,
+    Fold,
+    Group,
+    Row,
+    Section,
+    Table,
+)
 from spanmill.report.curve_figure import curve_plot
 from spanmill.report.curves import Curves, Mean, at, by_corpus, pooled, size_name, sizes_of
 from spanmill.report.numbers import count
 from spanmill.report.sections.curve_findings import findings, points
 from spanmill.report.study import Study
 from spanmill.results import CurveResult
+
+_MOST_CURVES = 6  # in one figure
 
 
 def section(study: Study) -> Section:
@@ -31,12 +46,37 @@ def section(study: Study) -> Section:
 
 def _corpus(curves: Curves, baseline: str | None, systems: list[str], level: str) -> list[Block]:
     blocks: list[Block] = [Bullets(findings(curves, baseline))]
-    if curves.done:
-        name = f"curves-{curves.corpus.replace(' ', '-')}"
-        note = f"Upright lines are {level} intervals, where there are several seeds."
-        blocks.append(Figure(name, f"Micro-F1: {curves.corpus}", curve_plot(name, curves, systems), note))
+    note = f"Upright lines are {level} intervals, where there are several seeds."
+    drawings = {
+        "curves": ("Micro-F1", _leading(curves, baseline)),
+        "suggested": ("Suggested against random", _paired(curves)),
+    }
+    figures = []
+    for kind, (title, drawn) in drawings.items():
+        if drawn:
+            name = f"{kind}-{curves.corpus.replace(' ', '-')}"
+            svg = curve_plot(name, replace(curves, listed=drawn), systems)
+            figures.append(Figure(name, f"{title}: {curves.corpus}", svg, note))
+    blocks += [Columns(figures)] if figures else []
     tables = _scores(curves), _gains(curves, curves.named(baseline)), _rounds(curves)
     return blocks + [table for table in tables if len(table)]
+
+
+def _leading(curves: Curves, baseline: str | None) -> list[CurveResult]:
+    """Of too many to tell apart, the baseline and those that are among the highest at some size."""
+    random = [curve for curve in curves.random if curve.points]
+    if len(random) <= _MOST_CURVES:
+        return random
+    shown = {baseline}
+    for size in sizes_of(random):
+        means = {curve.tagger: mean.value for curve in random if (mean := curves.f1(curve, size))}
+        shown.update(sorted(means, key=means.__getitem__)[-2:])
+    return [curve for curve in random if curve.tagger in shown]
+
+
+def _paired(curves: Curves) -> list[CurveResult]:
+    suggesting = {curve.system for curve in curves.done if curve.tagger != curve.system}
+    return [curve for curve in curves.done if curve.system in suggesting]
 
 
 def _scores(curves: Curves) -> Table:

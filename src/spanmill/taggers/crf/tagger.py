@@ -20,7 +20,8 @@ class Tagger(LinearTagger):
 
     @classmethod
     def train(cls, settings: Settings, train: Examples, validation: Examples, run: Run) -> Self:
-        sentences, gold = train.sentences(), gold_tags(train.span_array, settings.scheme)
+        scheme = settings.scheme_for(len(train.span_array.counts()))
+        sentences, gold = train.sentences(), gold_tags(train.span_array, scheme)
         index = FeatureIndex.fit(sentences)
         features = index.features(sentences)
         tags = list(map(str, gold.codes.tolist()))  # CRFsuite's dump would garble some names

@@ -14,9 +14,13 @@ class Settings(FamilySettings):
 
     seeds: dict[str, list[str]] | str = field(default_factory=dict)  # terms by type, or a YAML file of that
     method: Literal["similarity", "bootstrap"] = "similarity"
-    max_share: Annotated[float, Interval(gt=0, le=1)] = 0.02  # of the sentences; a commoner word is no term
+    max_share: Annotated[float, Interval(gt=0, le=1)] | None = None  # of the sentences: see `commonest`
     threshold: Annotated[float, Interval(gt=0, lt=1)] = 0.04  # the least similarity
     rounds: Annotated[int, Ge(0)] = 20  # of bootstrapping
+
+    def commonest(self, sentences: int) -> float:
+        """A word in a greater share of the sentences is no term. In little text, all shares are great."""
+        return self.max_share or max(0.02, 20 / sentences)
 
     def obstacle(self) -> str | None:
         absent = isinstance(self.seeds, str) and not Path(self.seeds).is_file()

@@ -45,8 +45,14 @@ class Tagger:
                 "Give more unlabelled text, or terms that it holds."
             )
         if absent:
-            log.warning("no seed of %s is in the text, so only those seeds will be found", ", ".join(absent))
-        seeded[~pool.names & (pool.shares() > settings.max_share) & (seeded == spreading.UNKNOWN)] = 0
+            advice = "Check their spelling and capitals"
+            log.warning(
+                "no seed of %s is in the text, so only those seeds will be found. %s",
+                ", ".join(absent),
+                advice,
+            )
+        too_common = ~pool.names & (pool.shares() > settings.commonest(len(sentences)))
+        seeded[too_common & (seeded == spreading.UNKNOWN)] = 0
         if settings.method == "similarity":
             labels = spreading.by_similarity(pool, seeded, len(types), settings.threshold)
         else:

@@ -24,6 +24,10 @@ def read_seeds(given: Seeds | str, train: Examples) -> Seeds:
     for label, terms in seeds.items():
         if not (label.strip() and terms and all(map(_key, terms))):
             raise SpanmillError(f"{where}: {label!r} has an empty name, list or term. Fill it in.")
+        if label in ("o", "0") and given:
+            raise SpanmillError(
+                f"{where}: write a capital O for terms of no type, or give {label} a longer name."
+            )
         for term in terms:
             if (other := owners.setdefault(_key(term), label)) != label:
                 raise SpanmillError(f"{where}: {term!r} is a seed of both {other} and {label}. Keep one.")

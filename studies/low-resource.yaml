@@ -1,15 +1,13 @@
-# Learning curves of what helps with few labels or none. See docs/curves.md.
+# Learning curves of what helps with few labels or none. See docs/low-resource.md.
 title: Few labels or none, on three domains
 corpora: [conll2003, ncbi_disease, mit_restaurant]
 training: {seeds: [1, 2, 3]}
 baseline: minilm
 entries:
-  few_nerd_36: {train_sentences: 2800}
+  few_nerd_36: {train_sentences: 2800, test_sentences: 300}
 settings:
   source: {like: minilm, epochs: 2, learning_rate: 0.0003}
   augmented: {like: minilm, augment: {}}
-  self-trained: {like: minilm, self_training: {}}
-  combined: {like: minilm, augment: {}, co_training: {}}
   crf-combined: {like: crf, augment: {}, self_training: {}}
 curves:
   - {tagger: minilm, sizes: [5-shot, 50, 200, 1000]}
@@ -20,19 +18,15 @@ curves:
   - {tagger: seeds, sizes: [5-shot, 50]}
   - {tagger: seeds-bootstrap, sizes: [5-shot, 50]}
 
-  # A handful, with and without a model of other types. Few-NERD has a type for diseases.
-  - {tagger: prototypes, sizes: [5-shot, 50, 200, 1000]}
-  - {tagger: nearest, sizes: [5-shot, 50, 200]}
-  - {tagger: prototypes, sizes: [5-shot, 50, 200, 1000], start_from: {corpus: few_nerd_36, tagger: source}}
-  - {tagger: nearest, sizes: [5-shot, 50, 200], start_from: {corpus: few_nerd_36, tagger: source}}
-  - {tagger: minilm, sizes: [5-shot, 50, 200, 1000], start_from: {corpus: few_nerd_36, tagger: source}}
-
-  # Recipes, at the sizes that two cores can afford.
-  - {tagger: augmented, sizes: [5-shot, 50, 200]}
-  - {tagger: self-trained, sizes: [50]}
-  - {tagger: combined, sizes: [50]}
-  - {tagger: combined, sizes: [50], start_from: {corpus: few_nerd_36, tagger: source}}
-  - {tagger: crf-combined, sizes: [5-shot, 50, 200]}
-
   # What to label next.
   - {tagger: crf, choice: suggest, sizes: [50, 100, 200, 300, 400, 500, 600, 800]}
+
+  # A handful, with and without a model of other types. Few-NERD has a type for diseases.
+  - {tagger: prototypes, sizes: [5-shot, 50]}
+  - {tagger: nearest, sizes: [5-shot, 50]}
+  - {tagger: prototypes, sizes: [5-shot, 50, 200, 1000], start_from: {corpus: few_nerd_36, tagger: source}}
+  - {tagger: minilm, sizes: [50], start_from: {corpus: few_nerd_36, tagger: source}}
+
+  # Recipes.
+  - {tagger: crf-combined, sizes: [5-shot, 50]}
+  - {tagger: augmented, sizes: [50]}

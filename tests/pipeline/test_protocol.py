@@ -25,7 +25,7 @@ def study(new_study):
         corpora=(),
         taggers=(),
         sections={
-            "corpora": {"news": news, "other": {"path": "data/sample/news"}},
+            "corpora": {"news": news, "other": {"path": "data/sample/news", "test_sentences": 30}},
             "taggers": {
                 "crf": {"family": "crf", "grid": {"iterations": [1, 30]}},
                 "gold": {"family": "outside", "path": "data/sample/news/test.conll"},
@@ -54,8 +54,10 @@ def test_the_first_seed_searches_for_all(study):
     assert len(spanmill.read(study.root / "data/bio/news/train.parquet")) == 100
 
 
-def test_a_transfer_scores_as_evaluate_does_with_that_map(study, scores, news):
-    expected = spanmill.evaluate(study.root / "models/news/crf", news, labels={"ORG": "LOC", "EVENT": "O"})
+def test_a_transfer_scores_its_sample_as_evaluate_does_with_that_map(study, scores):
+    sample = spanmill.read(study.root / "data/bio/other/test.parquet")
+    assert len(sample) == 30
+    expected = spanmill.evaluate(study.root / "models/news/crf", sample, labels={"ORG": "LOC", "EVENT": "O"})
     assert float(scores["crf@news", "1"]["micro_f1"]) == pytest.approx(expected.micro.f1, abs=1e-3)
     assert "EVENT mentions dropped" in (study.root / "reports/sample/README.md").read_text()
 

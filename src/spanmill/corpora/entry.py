@@ -19,6 +19,7 @@ class CorpusEntry:
     offsets: Unit | None = None
     assume_complete: bool = False
     train_sentences: Annotated[int, Ge(1)] | None = None  # train on a fixed sample of this size
+    test_sentences: Annotated[int, Ge(1)] | None = None  # a study scores a fixed sample of this size
     title: str | None = None
     licence: str | None = None
     note: str | None = None
@@ -32,6 +33,11 @@ class CorpusEntry:
     def reading(self) -> dict[str, Any]:
         """The settings that decide how its files are read."""
         return {name: getattr(self, name) for name in ("tag_column", "offsets", "assume_complete")}
+
+    def samples(self) -> dict[str, int]:
+        """The most sentences that a study takes of each split, where it does not take all."""
+        sizes = {"train": self.train_sentences, "test": self.test_sentences}
+        return {split: size for split, size in sizes.items() if size}
 
     def own_files(self, workspace: Path) -> Path | None:
         return workspace / Path(self.path).expanduser() if self.path else None

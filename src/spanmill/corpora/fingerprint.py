@@ -15,5 +15,5 @@ def fingerprint(name: str, entry: CorpusEntry, workspace: Path) -> dict[str, Any
         "declaration": digest(declaration_path(name)) if name in corpus_names() else None,
         "files": [digest(file) for file in files_needed(own)] if own else [],
         **entry.reading(),
-        "train_sentences": entry.train_sentences,
+        "samples": entry.samples(),
     }

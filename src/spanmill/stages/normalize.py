@@ -18,7 +18,7 @@ def run(workspace: Workspace, corpus: str) -> None:
     except SpanmillError as error:
         # Name the user's own file, since correcting our copy of it would not last.
         raise SpanmillError(str(error).replace(str(raw), str(own if own.is_dir() else own.parent))) from None
-    splits["train"] = subsample(splits["train"], entry.train_sentences)
+    splits |= {split: subsample(splits[split], size) for split, size in entry.samples().items()}
     ledger = ledger_of(read)
     ledger.log(corpus)
     with atomic(workspace.bio(corpus)) as scratch:

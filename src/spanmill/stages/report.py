@@ -81,10 +81,8 @@ def _corpus(workspace: Workspace, name: str) -> CorpusResult | None:
         return None
     source = CorpusSource.of(name, entry)
     about = {key: source.about(key) for key in ("title", "licence", "citation", "note")}
-    if entry.train_sentences:
-        about["note"] = (
-            f"Train is a sample of at most {entry.train_sentences:,} sentences. {about['note']}".strip()
-        )
+    samples = [f"{s.title()} is a sample of at most {n:,} sentences." for s, n in entry.samples().items()]
+    about["note"] = " ".join([*samples, about["note"]]).strip()
     return parse(CorpusResult, about | {"splits": read_json(path), "repairs": stored["repairs"]}, str(path))
 
 

@@ -14,8 +14,9 @@ from spanmill.workspace import Workspace
 def run(workspace: Workspace, corpus: str) -> None:
     splits = {split: read_split(workspace.bio(corpus), split) for split in SPLITS}
     entry = workspace.params.corpora[corpus]
-    if (declared := CorpusSource.of(corpus, entry).declared) and entry.train_sentences:
-        declared = replace(declared, expected={s: n for s, n in declared.expected.items() if s != "train"})
+    if declared := CorpusSource.of(corpus, entry).declared:
+        whole = {split: counts for split, counts in declared.expected.items() if split not in entry.samples()}
+        declared = replace(declared, expected=whole)
     require_valid(corpus, splits, declared)
     statistics = {split: asdict(counts) for split, counts in corpus_statistics(splits).items()}
     write_json(workspace.validation(corpus), statistics)

@@ -17,7 +17,7 @@ from spanmill.workspace import Workspace
 from tasks.artifacts import publish_scores
 from tasks.endings import WATCHED
 from tasks.graph import plan_stages
-from tasks.locks import discard_broken_locks, exclusively
+from tasks.locks import discard_broken_locks
 from tasks.records import wait_for_records
 from tasks.schedule import Schedule
 from tasks.stages import report_so_far, stop_stages, task_for
@@ -33,7 +33,7 @@ def reproduce(jobs: PositiveInt | None = None) -> None:
     jobs = jobs or max(1, usable_cores() // workspace.params.training.threads)
     futures: Futures = {}
     try:
-        with exclusively(workspace):
+        with workspace.exclusively():
             _run_stages(workspace, jobs, futures)
     finally:
         stop_stages()
@@ -78,7 +78,7 @@ def main() -> None:
     try:
         workspace = Workspace()
         report = workspace.report / "index.html"
-        with exclusively(workspace), recording():
+        with workspace.exclusively(), recording():
             reproduce(jobs)
     except SpanmillError as error:
         sys.exit(f"Error: {error}")

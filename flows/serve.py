@@ -13,9 +13,9 @@ from flows.server import recording
 from flows.settings import HOME, PASSWORD, has_own_server
 from flows.worker import deploy, working
 from spanmill.errors import SpanmillError
+from spanmill.locking import held
 from spanmill.workspace import Workspace
 from tasks.endings import end_killed_runs
-from tasks.locks import alone
 
 log = logging.getLogger("spanmill.run")
 
@@ -25,7 +25,7 @@ def serve(port: int, *, scheduling: bool) -> None:
     with ExitStack() as stack:
         if scheduling:
             busy = "this workspace is already being served. Stop that `spanmill serve` first."
-            stack.enter_context(alone(Workspace().state / "serve.lock", busy))
+            stack.enter_context(held(Workspace().state / "serve.lock", busy))
         server = stack.enter_context(recording(port, scheduling=scheduling))
         parts = {f"the Prefect server stopped: see {HOME / 'ui.log'}.": server} if server else {}
         if scheduling:

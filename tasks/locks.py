@@ -1,34 +1,17 @@
-"""Keeps two runs out of one workspace, and clears what a killed run left of DVC's locks."""
+"""Clears what a killed run left of DVC's locks."""
 
 import logging
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from dvc.dvcfile import Lockfile
 from dvc.exceptions import DvcException
 from dvc.repo import Repo
-from filelock import FileLock, Timeout
 
 from spanmill.errors import SpanmillError
 from spanmill.files import read_json
 from spanmill.workspace import Workspace
 
 log = logging.getLogger("spanmill.run")
-
-
-@contextmanager
-def alone(lock: Path, busy: str) -> Iterator[None]:
-    """One process may enter this more than once. The lock goes with its process, however that ends."""
-    try:
-        with FileLock(lock.resolve(), timeout=0, thread_local=False, is_singleton=True):
-            yield
-    except Timeout:
-        raise SpanmillError(busy) from None
-
-
-def exclusively(workspace: Workspace) -> AbstractContextManager[None]:
-    return alone(workspace.state / "run.lock", "another run is using this workspace. Wait for it to end.")
 
 
 def discard_broken_locks(workspace: Workspace) -> None:

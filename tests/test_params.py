@@ -1,5 +1,6 @@
 import pytest
 import yaml
+from filelock import FileLock
 
 from spanmill.catalog import parse_tagger
 from spanmill.errors import SpanmillError
@@ -135,6 +136,15 @@ def test_a_preset_refreshes_its_workspace_unless_that_was_edited(base):
     path = workspace.root / "params.yaml"
     path.write_text(path.read_text().replace("threads: 1", "threads: 3"))
     assert study_workspace(base, "quick", None).params.training.threads == 3
+
+
+def test_a_changed_preset_leaves_a_running_study_as_it_is(base):
+    running = study_workspace(base, "quick", None)
+    preset = base.root / "studies/quick.yaml"
+    preset.write_text(preset.read_text() + "training: {seeds: [4, 5]}\n")
+    with FileLock(running.state / "run.lock"), pytest.raises(SpanmillError, match="another run is using"):
+        study_workspace(base, "quick", None)
+    assert Workspace(running.root).params.training.seeds == [1]
 
 
 def test_folders_in_use_are_not_overwritten(base, write):

@@ -51,14 +51,15 @@ def study_workspace(base: Workspace, name: str, root: Path | None) -> Workspace:
         raise SpanmillError(f"{workspace.root}: this folder is in use. Choose a new or empty one.")
     if target.exists() and (found := workspace.params.study.name) != name:
         raise SpanmillError(f"{workspace.root}: this workspace holds the study {found!r}. Choose another.")
-    if target.exists() and read_yaml(target) != read_yaml(expanded):
-        log.info("%s was edited, so it is kept. Delete it to return to the preset.", target)
-    else:
-        target.unlink(missing_ok=True)
-        write_yaml(expanded, params)
-        write_yaml(target, params)
-    for entry in PIPELINE:
-        copy(base.root / entry, workspace.root / entry)
+    with workspace.exclusively():
+        if target.exists() and read_yaml(target) != read_yaml(expanded):
+            log.info("%s was edited, so it is kept. Delete it to return to the preset.", target)
+        else:
+            target.unlink(missing_ok=True)
+            write_yaml(expanded, params)
+            write_yaml(target, params)
+        for entry in PIPELINE:
+            copy(base.root / entry, workspace.root / entry)
     if not (workspace.root / ".dvc" / "config").exists():
         _configure_dvc(workspace.root, cache=(base.root / ".dvc" / "cache").resolve())
     return Workspace(workspace.root)

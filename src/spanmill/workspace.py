@@ -1,11 +1,13 @@
 """A folder with one study. The paths here are those of dvc.yaml."""
 
+from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
 
 from spanmill.errors import SpanmillError
 from spanmill.files import digest, digest_json
+from spanmill.locking import held
 from spanmill.params import ENSEMBLES, Cell, Ensemble, Params, Transfer, TransferCurve, parse_params
 from spanmill.parsing import read_yaml
 
@@ -39,6 +41,10 @@ class Workspace:
     @property
     def report(self) -> Path:
         return self.root / "reports" / self.params.study.name
+
+    def exclusively(self) -> AbstractContextManager[None]:
+        busy = "another run is using this workspace. Wait for it to end."
+        return held(self.state / "run.lock", busy, reentrant=True)
 
     def stamp(self, kind: str, name: str) -> Path:
         return self.stamps / kind / f"{name}.json"

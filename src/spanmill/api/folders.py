@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from spanmill.errors import SpanmillError
 from spanmill.files import remove
+from spanmill.locking import held
 from spanmill.models.manifest import read_manifest
 
 
@@ -38,11 +37,6 @@ def _lies_in(folder: Path, given: object) -> bool:
 def checkpoints(out: Path) -> Iterator[Path]:
     """A folder beside `out` that stays until training has succeeded."""
     folder = out.with_name(f".{out.name}.checkpoints")
-    try:
-        with FileLock(folder / "lock", timeout=0):
-            yield folder
-    except Timeout:
-        raise SpanmillError(
-            f"{out}: another run is training into this folder. Wait, or choose another."
-        ) from None
+    with held(folder / "lock", f"{out}: another run is training into this folder. Wait, or choose another."):
+        yield folder
     remove(folder)

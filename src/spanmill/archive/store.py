@@ -12,7 +12,6 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
-from filelock import FileLock, Timeout
 
 from spanmill.archive.digests import Digests
 from spanmill.archive.shards import short_hash
@@ -20,6 +19,7 @@ from spanmill.archive.tables import FORMAT_VERSION, MANIFEST, SCHEMAS, Table, re
 from spanmill.archive.writing import Row, ShardWriter, Staged, sync
 from spanmill.errors import SpanmillError
 from spanmill.files import remove, write_json
+from spanmill.locking import held
 from spanmill.models.texts import Entity
 
 _LOCK, _STAGING = ".lock", ".staging"
@@ -127,18 +127,13 @@ def open_store(folder: Path, *, relative: bool) -> Iterator[Store]:
         raise SpanmillError(
             f"{folder}: this holds something other than tagged documents. Choose a new --out."
         )
-    lock = FileLock(folder / _LOCK)
-    try:
-        lock.acquire(timeout=0)
-    except Timeout:
-        raise SpanmillError(f"{folder}: another run is writing here. Wait for it to end.") from None
-    try:
-        if not (folder / MANIFEST).exists() or not shard_names(folder):
-            write_json(folder / MANIFEST, {"format_version": FORMAT_VERSION, "relative": relative})
-        if read_manifest(folder).get("relative") != relative:
-            how, remedy = ("without", "Leave it out") if relative else ("with", "Give it again")
-            raise SpanmillError(f"{folder}: it was tagged {how} --relative-to. {remedy}.")
-        yield Store(folder.resolve())
-    finally:
-        remove(folder / _STAGING)
-        lock.release()
+    with held(folder / _LOCK, f"{folder}: another run is writing here. Wait for it to end."):
+        try:
+            if not (folder / MANIFEST).exists() or not shard_names(folder):
+                write_json(folder / MANIFEST, {"format_version": FORMAT_VERSION, "relative": relative})
+            if read_manifest(folder).get("relative") != relative:
+                how, remedy = ("without", "Leave it out") if relative else ("with", "Give it again")
+                raise SpanmillError(f"{folder}: it was tagged {how} --relative-to. {remedy}.")
+            yield Store(folder.resolve())
+        finally:
+            remove(folder / _STAGING)

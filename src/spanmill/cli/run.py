@@ -28,7 +28,8 @@ def command(study: str | None, workspace: Path | None, jobs: int | None, publish
     if published:
         from spanmill.stages.resuming import resume
 
-        resume(chosen, published)
+        with chosen.exclusively():
+            resume(chosen, published)
     become_flow(chosen.root, "reproduce", *(["--jobs", str(jobs)] if jobs else []))
 
 

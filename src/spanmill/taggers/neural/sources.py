@@ -10,9 +10,10 @@ import numpy as np
 from spanmill.errors import SpanmillError
 from spanmill.neural.words.lookups import WordVectors
 from spanmill.neural.words.text import NO_HEAD
+from spanmill.spacy_loading import load_pipeline
 from spanmill.spans import Ints, Sentence
 from spanmill.taggers.neural.settings import Settings
-from spanmill.taggers.neural.vectors import load_pipeline, read_vectors
+from spanmill.taggers.neural.vectors import read_vectors
 
 _NOT_FOR_PARSING = ["tagger", "morphologizer", "attribute_ruler", "lemmatizer", "senter", "ner"]
 _TRANSFORMER_DROPOUT = 0.1

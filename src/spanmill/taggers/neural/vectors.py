@@ -1,12 +1,12 @@
 """Reads pretrained word vectors: a file through gensim, or a spaCy pipeline's."""
 
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from spanmill.errors import SpanmillError
 from spanmill.neural.words.lookups import WordVectors
+from spanmill.spacy_loading import load_pipeline
 from spanmill.spans import Floats
 
 
@@ -17,16 +17,6 @@ def read_vectors(name: str) -> WordVectors:
     if not np.isfinite(table).all():
         raise SpanmillError(f"{name}: some of its vectors hold NaN or infinity. Take those words out.")
     return WordVectors.standardised(rows, table)
-
-
-def load_pipeline(name: str | Path, exclude: list[str]) -> Any:
-    import spacy
-
-    try:
-        return spacy.load(name, exclude=exclude)
-    except (OSError, ValueError) as error:
-        cause = str(error).strip().partition("\n")[0]
-        raise SpanmillError(f"{name}: spaCy cannot load this pipeline. Install it again. ({cause})") from None
 
 
 def _from_pipeline(name: str) -> tuple[dict[str, int], Floats]:

@@ -8,6 +8,7 @@ from spacy.cli.init_config import init_config
 from spacy.language import Language
 
 from spanmill.errors import SpanmillError
+from spanmill.spacy_loading import load_pipeline
 from spanmill.taggers.spacy import encoder
 from spanmill.taggers.spacy.settings import Settings
 
@@ -43,16 +44,6 @@ def _vectors(name: str) -> Any:
     if not vectors.shape[0]:
         raise SpanmillError(f"{name}: this pipeline has no vectors. en_core_web_md and en_core_web_lg do.")
     return vectors
-
-
-def load_pipeline(name: str | Path, **options: Any) -> Language:
-    try:
-        return spacy.load(name, **options)
-    except (OSError, ValueError) as error:
-        cause = str(error).strip().partition("\n")[0]
-        raise SpanmillError(
-            f"{name}: spaCy cannot load this pipeline. Install, copy or train it again. ({cause})"
-        ) from None
 
 
 def disable_all_but_entities(nlp: Language) -> None:

@@ -9,11 +9,12 @@ import spacy
 from spacy.language import Language
 
 from spanmill.runs import Run
+from spanmill.spacy_loading import load_pipeline
 from spanmill.spans import Sentence, Span
 from spanmill.tables import Examples
 from spanmill.taggers.spacy.encoder import encoder_of, read_every_word
 from spanmill.taggers.spacy.hardware import bf16_products, hardware, multiply_with_torch
-from spanmill.taggers.spacy.pipelines import disable_all_but_entities, load_pipeline, new_pipeline
+from spanmill.taggers.spacy.pipelines import disable_all_but_entities, new_pipeline
 from spanmill.taggers.spacy.settings import Settings
 from spanmill.taggers.spacy.tagging import find_spans, is_plain_cnn
 from spanmill.taggers.spacy.training import fit

@@ -19,11 +19,13 @@ _MODEL_STAGES = dict.fromkeys(("train", "predict", "speed"), "cells") | LISTED_S
 def plan_stages(workspace: Workspace) -> list[Stage]:
     """Every stage after `stamp`, in the order of dvc.yaml."""
     with Repo(str(workspace.root)) as repo:
-        graph, changed = repo.index.graph, repo.status()
+        graph, status = repo.index.graph, repo.status()
+        ours = [stage for stage in repo.index.stages if stage.path == str(Path(repo.root_dir, "dvc.yaml"))]
+        changed = {stage.name for stage in ours if stage.addressing in status}
         upstream = {
             stage.name: tuple(before.name for before in graph.successors(stage) if before.name != "stamp")
-            for stage in repo.index.stages
-            if stage.path == str(Path(repo.root_dir, "dvc.yaml")) and stage.name != "stamp"
+            for stage in ours
+            if stage.name != "stamp"
         }
 
     @cache

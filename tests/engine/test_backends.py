@@ -24,6 +24,8 @@ OTHERS = {
     "deberta": (hf.DebertaV2Config, {"intermediate_size": 128, "relative_attention": True}),
     "modernbert": (hf.ModernBertConfig, {"intermediate_size": 128, "local_attention": 8}),
 }
+SEVEN_BIT_TOLERANCE = 0.08
+INT8_TOLERANCE = SEVEN_BIT_TOLERANCE if export._saturates() else 0.04
 needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 
 
@@ -68,7 +70,7 @@ def plain_emissions(folder, sentences):
 
 
 @pytest.mark.parametrize("kind", CONFIGS)
-@pytest.mark.parametrize(("backend", "tolerance"), [("fp32", 1e-4), ("int8", 0.04)])
+@pytest.mark.parametrize(("backend", "tolerance"), [("fp32", 1e-4), ("int8", INT8_TOLERANCE)])
 def test_it_gives_what_transformers_gives(random_model, news, kind, backend, tolerance, tmp_path):
     folder, sentences = random_model(kind), news["train"].sentences()[:30]
     expected = plain_emissions(folder, sentences)
@@ -81,7 +83,7 @@ def test_seven_bit_weights_serve_a_processor_that_would_overflow(random_model, n
     folder, sentences = random_model("bert"), news["train"].sentences()[:30]
     expected = plain_emissions(folder, sentences)
     error = emissions(engine_of(folder, "int8", tmp_path), sentences) - expected
-    assert np.sqrt((error**2).mean()) < 0.08 * expected.std(axis=0).mean()
+    assert np.sqrt((error**2).mean()) < SEVEN_BIT_TOLERANCE * expected.std(axis=0).mean()
 
 
 @pytest.mark.parametrize("backend", ["fp32", "bf16", "int8"])

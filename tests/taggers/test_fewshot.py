@@ -93,7 +93,9 @@ def test_one_sentence_is_enough(method, words, encoders, tmp_path):
 def test_only_the_lower_half_of_an_encoder_is_kept(kind, encoders, news, tmp_path):
     tokenizer = hf.AutoTokenizer.from_pretrained(encoders["bert"])
     sizes = {"hidden_size": 16, "num_hidden_layers": 4, "num_attention_heads": 2, "intermediate_size": 16}
+    sizes["initializer_range"] = 0.3  # or a word would have the same vector in every context
     config = hf.AutoConfig.for_model(kind, vocab_size=len(tokenizer), pad_token_id=0, **sizes)
+    hf.set_seed(0)
     for part in (tokenizer, hf.AutoModel.from_config(config)):
         part.save_pretrained(tmp_path / "base")
     few, base = news["train"].take(range(9)), str(tmp_path / "base")

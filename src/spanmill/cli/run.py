@@ -14,7 +14,7 @@ import click
 @click.option(
     "--resume",
     "published",
-    type=click.Path(path_type=Path, exists=True, file_okay=False),
+    type=click.Path(path_type=Path),
     help="A folder of `spanmill publish`. Its results are kept, and only the rest is run.",
 )
 def command(study: str | None, workspace: Path | None, jobs: int | None, published: Path | None) -> None:

@@ -8,6 +8,12 @@ entries:
 settings:
   source: {like: minilm, epochs: 2, learning_rate: 0.0003}
   augmented: {like: minilm, augment: {}}
+  crf-mentions: {like: crf, augment: {methods: [mentions]}}
+  crf-tokens: {like: crf, augment: {methods: [tokens]}}
+  crf-shuffle: {like: crf, augment: {methods: [shuffle]}}
+  crf-synonyms: {like: crf, augment: {methods: [synonyms], synonyms: /usr/share/wordnet}}  # Debian's wordnet-base
+  crf-self-trained: {like: crf, self_training: {}}
+  crf-co-trained: {like: crf, co_training: {partner: {family: hmm}}}
   crf-combined: {like: crf, augment: {}, self_training: {}}
 curves:
   - {tagger: minilm, sizes: [5-shot, 50, 200, 1000]}
@@ -25,8 +31,15 @@ curves:
   - {tagger: prototypes, sizes: [5-shot, 50]}
   - {tagger: nearest, sizes: [5-shot, 50]}
   - {tagger: prototypes, sizes: [5-shot, 50, 200, 1000], start_from: {corpus: few_nerd_36, tagger: source}}
-  - {tagger: minilm, sizes: [50], start_from: {corpus: few_nerd_36, tagger: source}}
+  - {tagger: minilm, sizes: [5-shot, 50], start_from: {corpus: few_nerd_36, tagger: source}}
 
-  # Recipes.
-  - {tagger: crf-combined, sizes: [5-shot, 50]}
+  # Recipes. Each method is tried by itself on the CRF, which trains in a second.
   - {tagger: augmented, sizes: [50]}
+  - {tagger: augmented, sizes: [50], start_from: {corpus: few_nerd_36, tagger: source}}
+  - {tagger: crf-mentions, sizes: [50]}
+  - {tagger: crf-tokens, sizes: [50]}
+  - {tagger: crf-shuffle, sizes: [50]}
+  - {tagger: crf-synonyms, sizes: [50]}
+  - {tagger: crf-self-trained, sizes: [50]}
+  - {tagger: crf-co-trained, sizes: [50]}
+  - {tagger: crf-combined, sizes: [5-shot, 50]}

@@ -57,6 +57,22 @@ def test_a_wrong_line_would_be_noticed(line):
         parse(words)
 
 
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.*)", page.read_text())
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_every_link_leads_to_a_file_and_its_heading(root):
+    broken = []
+    for page in [root / "README.md", *root.glob("docs/*.md")]:
+        prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", page.read_text())
+        for name, anchor in re.findall(r"]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+            target = page.parent / name if name else page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append(f"{page.name}: {name}#{anchor}")
+    assert broken == []
+
+
 def test_the_python_page_has_every_public_name(root):
     page = (root / "docs/python.md").read_text()
     assert [name for name in spanmill.__all__ if not re.search(rf"`(spanmill\.)?{name}[(`]", page)] == []

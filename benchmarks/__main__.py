@@ -16,6 +16,7 @@ NAMES = (
     "archives",
     "lineage",
     "startup",
+    "commands",
 )
 BY_NAME = (
     "spacy",

@@ -4,14 +4,12 @@ import contextlib
 import logging
 import random
 import shlex
-import subprocess
-import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import spanmill
 from benchmarks.archives import documents
-from benchmarks.timing import timed
+from benchmarks.timing import command, timed
 
 # Each works on what those before it have made. A call writes to other folders than its command.
 WORK = {
@@ -44,19 +42,16 @@ WORK = {
 }
 
 
-def command(line):
+def typed(line):
     if "ENTITY" in line:
         import pyarrow.parquet as pq
 
         line = line.replace("ENTITY", pq.read_table("tagged/entities", columns=["entity_id"])[0][0].as_py())
-    done = subprocess.run(
-        [sys.executable, "-m", "spanmill", *shlex.split(line)], capture_output=True, text=True
-    )
-    assert done.returncode == 0, done.stderr
+    command(*shlex.split(line))
 
 
 def prepare(corpus, count, systems):
-    command(f"convert {corpus} --to jsonl --out data")
+    typed(f"convert {corpus} --to jsonl --out data")
     Path("documents").mkdir()
     for number, text in enumerate(documents(spanmill.read_corpus(corpus), count)):
         Path("documents", f"{number}.txt").write_text(text)
@@ -75,6 +70,6 @@ def run(arguments):
         with TemporaryDirectory() as scratch, contextlib.chdir(scratch):
             prepare(corpus, count, systems)
             for line, call in WORK.items():
-                seconds = [timed(lambda line=line: command(line), repeats=1)[0]]
+                seconds = [timed(lambda line=line: typed(line), repeats=1)[0]]
                 seconds += [timed(call, repeats=1)[0]] if call else []
                 print(f"{line:<56}" + "".join(f"{one:8.2f}" for one in seconds), flush=True)

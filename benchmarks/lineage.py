@@ -2,13 +2,11 @@
 
 import json
 import random
-import subprocess
-import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import spanmill
-from benchmarks.timing import timed
+from benchmarks.timing import command, timed
 from spanmill.api.tagging import open_inputs
 from spanmill.archive.items import Extracted, Item
 from spanmill.archive.run import ArchiveRun
@@ -54,11 +52,6 @@ def add(writer, model, source, names):
     row = document_row(document, Extracted(text, "plain"), model.origin.short_digest, "native")
     writer.add_entities(row, entities)
     return row | {"entities": len(entities)}
-
-
-def command(*arguments):
-    line = [sys.executable, "-m", "spanmill", *map(str, arguments)]
-    return subprocess.run(line, check=True, capture_output=True).stdout
 
 
 def measure(out, name):

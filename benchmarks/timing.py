@@ -1,4 +1,6 @@
 import gc
+import subprocess
+import sys
 import time
 from statistics import median
 
@@ -15,6 +17,11 @@ def timed(work, repeats=5):
         seconds.append(time.perf_counter() - started)
         gc.enable()
     return median(seconds), result
+
+
+def command(*arguments):
+    line = [sys.executable, "-m", "spanmill", *map(str, arguments)]
+    return subprocess.run(line, check=True, capture_output=True).stdout
 
 
 def compare(title, words, peer_seconds, our_seconds, note):
